@@ -1,0 +1,1 @@
+"""From checked data to results: decides which methods apply to a study."""

@@ -1,0 +1,62 @@
+"""Keys that steer the analysis of each marker."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import AfterValidator, Field
+
+from rocanalysis.config.base import Keys, OneOrMany, Proportion
+
+Estimator = Literal["empirical", "piecewise_linear", "kernel", "binormal", "unbiased", "ordinal_binormal"]
+
+
+def _check_range(limits: tuple[float, float]) -> tuple[float, float]:
+    if not 0 <= limits[0] < limits[1] <= 1:
+        raise ValueError("A range is [from, to] with 0 <= from < to <= 1, such as [0, 0.2].")
+    return limits
+
+
+Range = Annotated[tuple[float, float], AfterValidator(_check_range)]
+
+
+class MarkerMethods(Keys):
+    """How one marker is analysed."""
+
+    direction: Literal["higher", "lower"] = Field(
+        "higher", description="Which values point to a positive. Never guessed from the data."
+    )
+    ordinal: bool | None = Field(
+        None, description="Treat the values as ratings. The default for at most 10 distinct whole numbers."
+    )
+    transform: Literal["auto", "none", "log", "boxcox"] | float = Field(
+        "auto",
+        description="The scale of the binormal and unbiased estimators, or a Box-Cox lambda. "
+        "`auto` fits Box-Cox when all values are positive.",
+    )
+
+
+class PartialAuc(Keys):
+    """Ranges over which to report the partial area."""
+
+    fpr: list[Range] = Field([], description="Ranges of the false positive rate, such as `[[0, 0.2]]`.")
+    sensitivity: list[Range] = Field([], description="Ranges of sensitivity, such as `[[0.9, 1]]`.")
+
+
+class MethodKeys(Keys):
+    """What every analysis reads."""
+
+    estimators: Annotated[list[Estimator], OneOrMany] = Field(
+        list(get_args(Estimator)), description="The estimators to fit. The empirical one is always fitted."
+    )
+    partial_auc: PartialAuc = Field(default_factory=PartialAuc, description="Partial areas to report.")
+    at_specificity: Annotated[list[Proportion], OneOrMany] = Field(
+        [0.9], description="Specificities at which sensitivity is estimated and compared."
+    )
+    at_sensitivity: Annotated[list[Proportion], OneOrMany] = Field(
+        [], description="Sensitivities at which specificity is estimated and compared."
+    )
+    confidence: float = Field(0.95, ge=0.5, le=0.9999, description="The level of every interval and band.")
+    auc_interval: Literal["score", "wald", "logit", "bootstrap"] = Field(
+        "score", description="The leading interval for the AUC. The others are reported beside it."
+    )
+    replicates: int = Field(2000, ge=100, le=100_000, description="Resamples and permutations.")
+    seed: int = Field(0, ge=0, lt=2**63, description="The seed of every random step.")

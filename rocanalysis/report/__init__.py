@@ -1,0 +1,1 @@
+"""From results to figures, HTML, PDF, Word and the workbook. Computes no statistic."""

@@ -1,0 +1,108 @@
+"""The few kinds of record that every analysis speaks in."""
+
+import math
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
+
+Number = Annotated[
+    float,
+    BeforeValidator(lambda value: math.nan if value is None else value),
+    PlainSerializer(
+        lambda value: None if math.isnan(value) else value, return_type=float | None, when_used="json"
+    ),
+]
+"""An undefined number is NaN in Python and null in JSON."""
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings", defer_build=True)
+
+
+class Keyed(Record):
+    """What identifies a result. A part that does not apply is empty."""
+
+    group: str = ""
+    marker: str = ""
+    versus: str = ""
+    quantity: str
+    method: str = ""
+    setting: str = ""
+
+    @property
+    def key(self) -> tuple[str, str, str, str, str, str]:
+        return self.group, self.marker, self.versus, self.quantity, self.method, self.setting
+
+
+class Row(Keyed):
+    """One reported number: a line of `estimates.csv`."""
+
+    estimate: Number = math.nan
+    se: Number = math.nan
+    lower: Number = math.nan
+    upper: Number = math.nan
+    interval: str = ""
+    statistic: Number = math.nan
+    df: Number = math.nan
+    p_value: Number = math.nan
+    p_adjusted: Number = math.nan
+    n_positive: int | None = None
+    n_negative: int | None = None
+    note: str = ""
+
+
+class Series(Keyed):
+    """Coordinates of a curve, or any other small table: named columns of one length."""
+
+    columns: dict[str, list[float]]
+    labels: list[str] = []
+    note: str = ""
+
+
+class Caution(Record):
+    """Something that changes how results should be read. `text` never names the marker: the report does."""
+
+    kind: str
+    text: str
+    marker: str = ""
+    versus: str = ""
+    group: str = ""
+
+
+class MarkerInfo(Record):
+    """What the analysis settled about one marker."""
+
+    name: str
+    direction: Literal["higher", "lower"]
+    scale: Literal["continuous", "ordinal", "binary"]
+    in_full: bool
+    """False for a marker of a large screen that got its AUC only."""
+    levels: list[str] = []
+    """Names of the values 1, 2, ..."""
+    below: float | None = None
+    above: float | None = None
+    """Limits of the measuring range, where results fell beyond them."""
+
+    def value_text(self, value: float) -> str:
+        """An observed value, with all the digits it takes to tell it from its neighbours."""
+        if self.levels and value in range(1, len(self.levels) + 1):
+            return self.levels[int(value) - 1]
+        if self.below is not None and value < self.below:
+            return f"<{exact_text(self.below)}"
+        if self.above is not None and value > self.above:
+            return f">{exact_text(self.above)}"
+        return exact_text(value)
+
+    def rule_text(self, cutoff: float) -> str:
+        """The values that test positive, such as '≥ 303'."""
+        higher = self.direction == "higher"
+        if higher and self.above is not None and cutoff > self.above:
+            return f"> {exact_text(self.above)}"
+        if not higher and self.below is not None and cutoff < self.below:
+            return f"< {exact_text(self.below)}"
+        return f"{'≥' if higher else '≤'} {self.value_text(cutoff)}"
+
+
+def exact_text(value: float) -> str:
+    """The shortest text that reads back as exactly `value`."""
+    return repr(float(value) + 0.0).removesuffix(".0")
