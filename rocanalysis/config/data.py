@@ -1,8 +1,8 @@
 """Keys that say how a data file becomes subjects and markers."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rocanalysis.config.base import Keys, Label, Labels, OneOrMany
 
@@ -26,6 +26,11 @@ class Group(Keys):
     cases_only: bool = Field(
         False, description="Divide the positives only; all subgroups share the negatives."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_plain_name(cls, keys: Any) -> Any:
+        return {"column": keys} if isinstance(keys, str | int) else keys
 
 
 class Validation(Keys):
