@@ -1,0 +1,125 @@
+"""The marks inside a panel, and their keys in a legend."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.cbook import pts_to_poststep, pts_to_prestep
+
+from rocanalysis.report.drawing.canvas import DASHES, Area, Canvas, Pen, text_width
+from rocanalysis.report.drawing.scale import Scale
+from rocanalysis.report.plots import Annotation, Band, Box, Histogram, Line, Mark, Points, Rule, Shade
+
+_TINT = 0.16
+_BOX_HALF_WIDTH = 0.25
+
+
+def extent(mark: Mark) -> tuple[list[float], list[float]]:
+    """The values of x and of y that the axes must reach."""
+    match mark:
+        case Line():
+            return [*mark.x], [*mark.y]
+        case Band():
+            return [*mark.x], [*mark.lower, *mark.upper]
+        case Points():
+            return [*mark.x], [*mark.y, *mark.lower, *mark.upper]
+        case Rule() | Annotation():
+            return [] if mark.x is None else [mark.x], [] if mark.y is None else [mark.y]
+        case Shade():
+            return [*(mark.x or ())], [*(mark.y or ())]
+        case Histogram():
+            return [*mark.edges], [0, *mark.heights]
+        case Box():
+            return [mark.x - 2 * _BOX_HALF_WIDTH, mark.x + 2 * _BOX_HALF_WIDTH], [*mark.values]
+
+
+def draw_mark(canvas: Canvas, mark: Mark, x: Scale, y: Scale) -> None:
+    match mark:
+        case Line():
+            path = x(mark.x), y(mark.y)
+            stepped = (
+                {"pre": pts_to_prestep, "post": pts_to_poststep}[mark.step](*path) if mark.step else path
+            )
+            canvas.line(stepped[0], stepped[1], _pen(mark))
+        case Band():
+            _draw_band(canvas, mark, x, y)
+        case Points():
+            if len(mark.lower):
+                canvas.strokes(x(mark.x), y(mark.lower), x(mark.x), y(mark.upper), _solid(mark.series))
+            canvas.points(x(mark.x), y(mark.y), _pen(mark), 2.4 if mark.small else 4.5, mark.hollow)
+        case Rule():
+            across = [x.start, x.end] if mark.x is None else x([mark.x] * 2)
+            up = [y.start, y.end] if mark.y is None else y([mark.y] * 2)
+            canvas.line(across, up, _pen(mark))
+        case Shade():
+            left, right = map(x.inside, mark.x) if mark.x else (x.start, x.end)
+            bottom, top = map(y.inside, mark.y) if mark.y else (y.start, y.end)
+            canvas.rectangle(Area(left, top, right, bottom), _pen(mark).colour, _TINT)
+        case Annotation():
+            _draw_annotation(canvas, mark, x, y)
+        case Histogram():
+            across, up = x(np.repeat(mark.edges, 2)), y([0, *np.repeat(mark.heights, 2), 0])
+            canvas.fill(across, up, _pen(mark).colour, _TINT * 1.5)
+            canvas.line(across, up, _pen(mark))
+        case Box():
+            _draw_box(canvas, mark, x, y)
+
+
+def draw_key(canvas: Canvas, mark: Mark, area: Area) -> None:
+    """A sample of the mark, filling `area`."""
+    middle, pen = (area.top + area.bottom) / 2, _pen(mark)
+    if isinstance(mark, Points):
+        canvas.points([area.centre], [middle], pen, hollow=mark.hollow)
+    elif isinstance(mark, Line | Rule) or (isinstance(mark, Band) and mark.outline):
+        canvas.line([area.left, area.right], [middle, middle], pen)
+    else:
+        canvas.rectangle(area, pen.colour, _TINT * (1.5 if isinstance(mark, Histogram | Box) else 1))
+        if isinstance(mark, Histogram | Box):
+            canvas.line([area.left, area.right], [area.top, area.top], pen)
+
+
+def _pen(mark: Mark) -> Pen:
+    match mark:
+        case Line():
+            pen = Pen.of(mark.series, 0.8 if mark.thin else 1.3)
+            return replace(pen, dashes=DASHES[mark.dash]) if mark.dash else pen
+        case Rule():
+            return replace(Pen.of(mark.series, 0.8), dashes=DASHES["dashed"])
+        case Annotation():
+            return Pen()
+        case _:
+            return Pen.of(mark.series, 0.9)
+
+
+def _solid(series: int | None) -> Pen:
+    return replace(Pen.of(series, 0.9), dashes=())
+
+
+def _draw_band(canvas: Canvas, band: Band, x: Scale, y: Scale) -> None:
+    across, lower, upper = x(band.x), y(band.lower), y(band.upper)
+    if band.outline:
+        canvas.line(np.r_[across, np.nan, across], np.r_[lower, np.nan, upper], _pen(band))
+    elif (known := ~np.isnan(across + lower + upper)).any():
+        across, lower, upper = across[known], lower[known], upper[known]
+        canvas.fill(np.r_[across, across[::-1]], np.r_[lower, upper[::-1]], _pen(band).colour, _TINT)
+
+
+def _draw_box(canvas: Canvas, box: Box, x: Scale, y: Scale) -> None:
+    left, centre, right = x([box.x - _BOX_HALF_WIDTH, box.x, box.x + _BOX_HALF_WIDTH])
+    least, lower, median, upper, most = y(box.values)
+    pen = _solid(box.series)
+    canvas.strokes(centre, [least, upper], centre, [lower, most], pen)
+    canvas.rectangle(Area(left, upper, right, lower), pen.colour, _TINT * 1.5, pen)
+    canvas.line([left, right], [median, median], replace(pen, width=1.8))
+
+
+def _draw_annotation(canvas: Canvas, note: Annotation, x: Scale, y: Scale) -> None:
+    width = text_width(note.text)
+    right, down = {
+        "right": (5, 0),
+        "left": (-5 - width, 0),
+        "above": (-width / 2, -8),
+        "below": (-width / 2, 8),
+        "below right": (4, 7),
+    }[note.side]
+    left = max(min(x.inside(note.x) + right, x.end - width), x.start + 2)
+    canvas.text(left, min(max(y.inside(note.y) + down, y.end + 5), y.start - 5), [note.text])

@@ -1,0 +1,37 @@
+"""The literature that reports cite. A module may also cite a `Reference` of its own."""
+
+from rocanalysis.report.text import Cite, Reference
+
+_LIBRARY = {
+    "bossuyt2015": "Bossuyt PM, Reitsma JB, Bruns DE, et al. STARD 2015: an updated list of essential items "
+    "for reporting diagnostic accuracy studies. BMJ 2015;351:h5527.",
+    "box1964": "Box GEP, Cox DR. An analysis of transformations. J R Stat Soc Series B 1964;26:211–252.",
+    "delong1988": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated "
+    "receiver operating characteristic curves: a nonparametric approach. Biometrics 1988;44:837–845.",
+    "dorfman1969": "Dorfman DD, Alf E. Maximum-likelihood estimation of parameters of signal-detection theory "
+    "and determination of confidence intervals: rating-method data. J Math Psychol 1969;6:487–496.",
+    "hanley1982": "Hanley JA, McNeil BJ. The meaning and use of the area under a receiver operating "
+    "characteristic (ROC) curve. Radiology 1982;143:29–36.",
+    "kutalek2010": "Kutálek D. Statistical analysis of ROC curves [master's thesis, in Czech]. "
+    "Brno University of Technology; 2010.",
+    "ma1993": "Ma G, Hall WJ. Confidence bands for receiver operating characteristic curves. "
+    "Med Decis Making 1993;13:191–197.",
+    "mcclish1989": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making 1989;9:190–195.",
+    "newcombe2006": "Newcombe RG. Confidence intervals for an effect size measure based on the Mann–Whitney "
+    "statistic. Part 2: asymptotic methods and evaluation. Stat Med 2006;25:559–573.",
+    "obuchowski1997": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. "
+    "Biometrics 1997;53:567–578.",
+    "rubin1981": "Rubin DB. The Bayesian bootstrap. Ann Stat 1981;9:130–134.",
+    "wilson1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
+    "J Am Stat Assoc 1927;22:209–212.",
+    "youden1950": "Youden WJ. Index for rating diagnostic tests. Cancer 1950;3:32–35.",
+    "zou2008": "Zou GY, Donner A. Construction of confidence limits about effect measures: a general "
+    "approach. Stat Med 2008;27:1693–1702.",
+}
+
+
+def cite(*sources: str | Reference) -> Cite:
+    """A citation of the library's entries, by key, and of any others. It brings its own leading space."""
+    return Cite(
+        tuple(Reference(_LIBRARY[source]) if isinstance(source, str) else source for source in sources)
+    )

@@ -1,0 +1,7 @@
+"""The ranked screen of many markers."""
+
+from rocanalysis.report.view import Contribution, StudyView
+
+
+def contribute(view: StudyView) -> Contribution:
+    return Contribution()

@@ -1,0 +1,7 @@
+"""Results by subgroup."""
+
+from rocanalysis.report.view import Contribution, StudyView
+
+
+def contribute(view: StudyView) -> Contribution:
+    return Contribution()

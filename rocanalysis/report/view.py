@@ -1,0 +1,83 @@
+"""A study's results as its sections see them, and what a section may add to the report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rocanalysis.config import Study
+from rocanalysis.report import numbers
+from rocanalysis.report.document import Block, Section
+from rocanalysis.report.text import Text
+from rocanalysis.results import Results
+
+
+@dataclass(frozen=True)
+class StudyView:
+    """The results, with the names and colours that must be the same throughout a report."""
+
+    results: Results
+
+    @property
+    def study(self) -> Study:
+        return self.results.study
+
+    @property
+    def confidence(self) -> float:
+        return self.study.confidence
+
+    @property
+    def ci(self) -> str:
+        """'95% CI'."""
+        return f"{numbers.level(self.confidence)} CI"
+
+    @property
+    def positive(self) -> str:
+        return self.results.data.positive_label
+
+    @property
+    def negative(self) -> str:
+        return self.results.data.negative_label
+
+    @property
+    def noun(self) -> str:
+        """What is counted: with `cluster`, a subject has several observations."""
+        return "observation" if self.study.cluster else "subject"
+
+    @cached_property
+    def markers(self) -> list[str]:
+        """The markers that were analysed in full."""
+        return [name for name, marker in self.results.markers.items() if marker.in_full]
+
+    def label(self, marker: str) -> str:
+        keys = self.study.markers.get(marker)
+        return keys.label if keys and keys.label else marker
+
+    def unit(self, marker: str) -> str:
+        keys = self.study.markers.get(marker)
+        return keys.unit if keys and keys.unit else ""
+
+    def label_with_unit(self, marker: str) -> str:
+        unit = self.unit(marker)
+        return f"{self.label(marker)} ({unit})" if unit else self.label(marker)
+
+    def rule(self, marker: str, cutoff: float) -> str:
+        """The values that test positive at an observed cut-off, such as '≥ 303 U/l'."""
+        text = self.results.markers[marker].rule_text(cutoff).replace(" ", "\u00a0", 1)
+        return f"{text} {self.unit(marker)}".rstrip()
+
+    def series(self, marker: str) -> int | None:
+        """The marker's colour in every figure that shows several."""
+        return self.markers.index(marker) if marker in self.markers else None
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """What one topic adds to a study's report."""
+
+    sections: Sequence[Section] = ()
+    summary: Sequence[Text] = ()
+    """Findings for the first page, a short paragraph each."""
+    methods: Sequence[Text] = ()
+    """Sentences for the methods, which together make one paragraph. What they cite is listed."""
+    marker_blocks: Mapping[str, Sequence[Block]] = field(default_factory=dict)
+    """Blocks for the end of a marker's own section."""

@@ -1,0 +1,95 @@
+"""The page, the styles and the table rules of the Word report."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import docx
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Length, Mm, Pt, RGBColor
+from docx.table import Table, _Row
+
+NOTE, CELL, HEADER_CELL, NUMBERED = "Note", "Table Text", "Table Heading", "Numbered"
+TALLEST_FIGURE = Mm(230)
+_TEXT_WIDTH_MM = 174
+_W = nsdecls("w")
+
+# Size, bold, and the space before and after, in points.
+_STYLES = {
+    "Normal": (10, False, 0, 6),
+    "Title": (18, True, 0, 8),
+    "Heading 1": (14, True, 16, 6),
+    "Heading 2": (11.5, True, 12, 4),
+    "Heading 3": (10, True, 10, 3),
+    "Caption": (9, False, 6, 6),
+    NOTE: (8, False, 3, 6),
+    CELL: (8.5, False, 1.5, 1.5),
+    HEADER_CELL: (8.5, True, 2, 2),
+    NUMBERED: (9, False, 0, 2),
+}
+
+
+def new_file(title: str, author: str) -> Document:
+    file = docx.Document()
+    properties = file.core_properties
+    properties.title, properties.author, properties.comments = title[:255], author[:255], ""
+    properties.created = properties.modified = datetime(2000, 1, 1)
+    page = file.sections[0]
+    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(18)
+    page.footer_distance = Mm(9)
+    for name, (size, bold, before, after) in _STYLES.items():
+        known = name in file.styles
+        style = file.styles[name] if known else file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        # The template's own run properties name theme fonts, which would win over ours.
+        style.element._remove_rPr()
+        style.font.name, style.font.size, style.font.bold = "Arial", Pt(size), bold
+        style.font.color.rgb = RGBColor(0, 0, 0)
+        layout = style.paragraph_format
+        layout.space_before, layout.space_after = Pt(before), Pt(after)
+        layout.line_spacing = 1.1 if name == "Normal" else 1
+    numbered = file.styles[NUMBERED].paragraph_format
+    numbered.left_indent, numbered.first_line_indent = Mm(7), Mm(-7)
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    footer._p.append(parse_xml(f'<w:fldSimple {_W} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'))
+    return file
+
+
+def column_widths(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Length]:
+    """The page's width, shared out by the length of each column's text. A heading may wrap."""
+    needs = [
+        max([*map(len, heading.split()), len(heading) / 2, *(len(row[column]) for row in rows)], default=0)
+        for column, heading in enumerate(header)
+    ]
+    shares = [min(need, 45) + 4 for need in needs]
+    return [Mm(_TEXT_WIDTH_MM * share / sum(shares)) for share in shares]
+
+
+def add_table(file: Document, widths: Sequence[Length]) -> Table:
+    """An empty table with a rule above and below, as journals set them."""
+    table: Table = file.add_table(0, len(widths))
+    table.autofit = False
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = width
+    rules = parse_xml(f"<w:tblBorders {_W}>{_rule('top', 8)}{_rule('bottom', 8)}</w:tblBorders>")
+    table._tbl.tblPr.insert_element_before(rules, "w:tblLayout", "w:tblLook")
+    return table
+
+
+def add_row(table: Table, *, header: bool) -> _Row:
+    """A row that is never split between pages. A header has a rule below, and repeats on each page."""
+    row: _Row = table.add_row()
+    for flag in ("cantSplit", "tblHeader") if header else ("cantSplit",):
+        row._tr.get_or_add_trPr().append(parse_xml(f"<w:{flag} {_W}/>"))
+    for cell in row.cells if header else ():
+        cell._tc.get_or_add_tcPr().append(parse_xml(f"<w:tcBorders {_W}>{_rule('bottom', 4)}</w:tcBorders>"))
+        cell._tc.get_or_add_tcPr().append(parse_xml(f'<w:vAlign {_W} w:val="bottom"/>'))
+    return row
+
+
+def _rule(side: str, eighths_of_a_point: int) -> str:
+    return f'<w:{side} w:val="single" w:sz="{eighths_of_a_point}" w:space="0" w:color="000000"/>'
