@@ -1,3 +1,33 @@
 """ROC analysis, from a table of test results to a finished study report."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rocanalysis.errors import InputError as InputError
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from rocanalysis.api.areas import *  # noqa: F403
+    from rocanalysis.api.curves import *  # noqa: F403
+    from rocanalysis.api.cutoffs import *  # noqa: F403
+    from rocanalysis.api.study import *  # noqa: F403
+
+# Each is imported on first use, so that `import rocanalysis` and the command line start at once.
+_PUBLIC = {
+    "areas": ("auc", "average_precision", "partial_auc", "roc_point"),
+    "curves": ("band", "binormal", "ordinal_binormal", "roc_curve"),
+    "cutoffs": ("cutoff", "grey_zone", "two_by_two", "two_sided_cutoffs"),
+    "study": ("analyze",),
+}
+_MODULES = {name: module for module, names in _PUBLIC.items() for name in names}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'rocanalysis' has no attribute {name!r}")
+    return getattr(import_module(f"rocanalysis.api.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return ["InputError", "__version__", *_MODULES]

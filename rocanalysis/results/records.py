@@ -8,9 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
 Number = Annotated[
     float,
     BeforeValidator(lambda value: math.nan if value is None else value),
-    PlainSerializer(
-        lambda value: None if math.isnan(value) else value, return_type=float | None, when_used="json"
-    ),
+    PlainSerializer(lambda value: None if math.isnan(value) else value, return_type=float | None, when_used="json"),
 ]
 """An undefined number is NaN in Python and null in JSON."""
 
@@ -69,6 +67,26 @@ class Caution(Record):
     group: str = ""
 
 
+class RuleInfo(Record):
+    """An empirical decision rule. Its numbers are the rows with the same marker and `setting`."""
+
+    marker: str
+    setting: str
+    kind: Literal[
+        "youden", "closest_topleft", "weighted", "cost", "min_sensitivity", "min_specificity",
+        "rule_out", "rule_in", "fixed", "two_sided",
+    ]  # fmt: skip
+    description: str
+    """How the cut-off was set, such as 'highest Youden index'."""
+    prespecified: bool
+    positive_when: str = ""
+    """Such as '≥ 303'. Empty if the rule found no useful cut-off."""
+    same_split: str = ""
+    """The cut-offs that give the same table, such as 'above 286 and up to 303'."""
+    tied: list[str] = []
+    """Equally good cut-offs, in the form of `positive_when`."""
+
+
 class MarkerInfo(Record):
     """What the analysis settled about one marker."""
 
@@ -93,9 +111,14 @@ class MarkerInfo(Record):
             return f">{exact_text(self.above)}"
         return exact_text(value)
 
-    def rule_text(self, cutoff: float) -> str:
+    def measured(self, value: float) -> bool:
+        """Whether a value is a number within the measuring range."""
+        below, above = (value if limit is None else limit for limit in (self.below, self.above))
+        return math.isfinite(value) and below <= value <= above
+
+    def rule_text(self, cutoff: float, direction: Literal["higher", "lower"] | None = None) -> str:
         """The values that test positive, such as '≥ 303'."""
-        higher = self.direction == "higher"
+        higher = (direction or self.direction) == "higher"
         if higher and self.above is not None and cutoff > self.above:
             return f"> {exact_text(self.above)}"
         if not higher and self.below is not None and cutoff < self.below:

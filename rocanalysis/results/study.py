@@ -4,7 +4,7 @@ from functools import cached_property
 
 from rocanalysis.config import Study
 from rocanalysis.results.account import DataAccount
-from rocanalysis.results.records import Caution, Keyed, MarkerInfo, Record, Row, Series
+from rocanalysis.results.records import Caution, Keyed, MarkerInfo, Record, Row, RuleInfo, Series
 
 FORMAT_VERSION = 1
 
@@ -26,6 +26,7 @@ class Results(Record):
     markers: dict[str, MarkerInfo]
     rows: list[Row]
     series: list[Series]
+    rules: list[RuleInfo]
     cautions: list[Caution]
     provenance: Provenance = Provenance()
 

@@ -1,0 +1,129 @@
+"""Two normal classes, perhaps after a Box-Cox transform, with delta-method errors that allow for its lambda."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from rocanalysis.stats.arrays import Floats
+from rocanalysis.stats.binormal import BinormalCurve, probit_interval
+from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError
+from rocanalysis.stats.estimators.normal import Normal
+from rocanalysis.stats.estimators.pair import FittedPair, require_spread
+from rocanalysis.stats.intervals import mapped_back, wald
+from rocanalysis.stats.rules import Rule
+from rocanalysis.stats.sample import Sample
+from rocanalysis.stats.scale import Observed, Profile, Scale, box_cox_scale, classes, own_scale
+from rocanalysis.stats.smooth_cutoff import unusable
+
+Transform = Literal["auto", "none", "log", "boxcox"] | float
+
+SOURCES = ("mean of negatives", "log SD of negatives", "mean of positives", "log SD of positives", "lambda")
+"""Independent sources of error under the model. Lambda moves the other four along with it."""
+_STEP = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class NormalModel:
+    negatives: Observed
+    positives: Observed
+    scale: Scale
+    sign: int = 1
+    lambda_se: float = 0
+    """Zero unless lambda was estimated."""
+    no_interval: str = ""
+
+    @classmethod
+    def fitted(cls, sample: Sample, transform: Transform) -> "NormalModel":
+        """Raises UndefinedError where a class has no spread or the transform does not apply."""
+        groups = classes(sample.tally)
+        scale, lambda_se = own_scale(groups), 0.0
+        for group in groups:
+            require_spread(group, 2)
+        if transform == "auto":
+            transform = "boxcox" if (sample.sign * sample.tally.values > 0).all() else "none"
+        if transform == "boxcox":
+            profile = Profile(groups, sample.sign)
+            scale, lambda_se = (
+                box_cox_scale(groups, profile.best, sample.sign),
+                profile.standard_error().item(),
+            )
+        elif transform != "none":
+            scale = box_cox_scale(groups, 0.0 if transform == "log" else transform, sample.sign)
+        with np.errstate(over="ignore", invalid="ignore"):
+            if not all(0 < scale.of(group).sd.item() < math.inf for group in groups):
+                raise UndefinedError("the transform leaves a class with no measurable spread")
+        clustered = "the binormal model's errors assume independent rows" * (sample.cluster is not None)
+        return cls(*groups, scale, sample.sign, lambda_se, clustered)
+
+    @property
+    def power(self) -> Estimate | None:
+        """The Box-Cox lambda, if there is one."""
+        if self.scale.power is None:
+            return None
+        se = self.lambda_se if self.lambda_se and not self.no_interval else math.nan
+        return Estimate(self.scale.power.item(), se, note="estimated" if self.lambda_se else "given")
+
+    @cached_property
+    def _nudged(self) -> tuple[Normal, Normal, Scale]:
+        """A batch of the fit, then the fit moved up and down a little along each of the SOURCES."""
+        moves = _STEP * np.vstack([np.zeros(5), np.eye(5), -np.eye(5)])
+        scale = self.scale
+        powers = [scale.power] * 3
+        if scale.power is not None:
+            powers = [scale.power + side * _STEP * self.lambda_se for side in (-1, 0, 1)]
+            scale = replace(scale, power=scale.power + moves[:, 4:] * self.lambda_se)
+        normals = []
+        for group, (mean_move, sd_move) in ((self.negatives, moves.T[:2]), (self.positives, moves.T[2:4])):
+            mapped = (replace(self.scale, power=power).of(group) for power in powers)
+            moments = np.array([(each.mean.item(), each.sd.item()) for each in mapped])
+            mean, sd = moments[1 + np.sign(moves[:, 4]).astype(int)].T
+            mean = mean + mean_move * sd / math.sqrt(group.size)
+            normals.append(Normal(mean[:, None], (sd * np.exp(sd_move / math.sqrt(2 * group.size)))[:, None]))
+        return normals[0], normals[1], scale
+
+    @cached_property
+    def _parameters(self) -> Floats:
+        negative, positive, _ = self._nudged
+        return np.hstack([(positive.mean - negative.mean) / positive.sd, negative.sd / positive.sd]).T
+
+    @property
+    def loadings(self) -> Floats:
+        """Shape (2, 5): how far a and b move with one standard error of each of the SOURCES."""
+        return _loadings(self._parameters)
+
+    @cached_property
+    def curve(self) -> BinormalCurve:
+        a, b = self._parameters[:, 0].tolist()
+        df = 2 * (min(self.negatives.size, self.positives.size) - 1)
+        return BinormalCurve(a, b, self.loadings @ self.loadings.T, df, self.no_interval)
+
+    def optimum(self, rule: Rule, confidence: float) -> Estimates:
+        """The model's best cut-off, in the marker's own units, and its accuracy."""
+        pair, curve, unit = FittedPair(*self._nudged), self.curve, self.scale.unit.item()
+        best = pair.optimum(rule)
+        if reason := unusable(best, pair):
+            return reason
+
+        def error(values: Floats) -> float:
+            return float(np.linalg.norm(_loadings(values)))
+
+        def share(values: Floats) -> Estimate:
+            return curve.vetted(probit_interval(values[0], error(values), confidence, math.nan, curve.df))
+
+        mapped = self.scale.forward(best.cutoff[None])[0]
+        limits = wald(mapped[0], error(mapped), confidence, name="delta", df=curve.df)
+        se = error(best.cutoff / unit) * unit
+        cutoff = mapped_back(limits, lambda x: self.scale.back(np.array([[x]])).item(), best.cutoff[0], se)
+        return Estimates(
+            cutoff=curve.vetted(cutoff.rescaled(0, self.sign)),
+            youden=share((1 + best.youden) / 2).rescaled(-1, 2),
+            sensitivity=share(best.sensitivity),
+            specificity=share(best.specificity),
+        )
+
+
+def _loadings(values: Floats) -> Floats:
+    return (values[..., 1:6] - values[..., 6:]) / (2 * _STEP)

@@ -1,0 +1,78 @@
+"""Intervals for proportions and their ratios, which behave at zero counts and allow for clusters."""
+
+import math
+
+import numpy as np
+
+from rocanalysis.stats.arrays import Floats
+from rocanalysis.stats.estimate import Estimate
+from rocanalysis.stats.intervals import critical_value
+from rocanalysis.stats.sample import kish_size
+
+
+def wilson(share: float, size: float, confidence: float) -> Estimate:
+    """Wilson's (1927) score interval for a share of `size` independent subjects."""
+    pull = critical_value(confidence) ** 2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull)
+    lower, upper = 0 if share == 0 else centre - margin, 1 if share == 1 else centre + margin
+    return Estimate(share, math.sqrt(share * (1 - share) / size), lower, upper, "wilson")
+
+
+def cluster_residuals(successes: Floats, totals: Floats) -> Floats:
+    """Each cluster's pull on a proportion. Their squares add up to its variance."""
+    return np.asarray((successes - totals * successes.sum() / totals.sum()) / totals.sum())
+
+
+def effective_size(successes: Floats, totals: Floats) -> float:
+    """The number of independent subjects that a proportion over clusters is worth.
+
+    Few informative clusters say little about their own correlation, so the design effect starts
+    from that of identical rows and moves to the estimated one as they grow in number.
+    """
+    rows, clusters = float(totals.sum()), int(np.count_nonzero(totals))
+    share, worst = successes.sum() / rows, rows / kish_size(totals)
+    if clusters < 2 or share in (0, 1):
+        return rows / worst
+    estimated = np.square(cluster_residuals(successes, totals)).sum() * rows / (share * (1 - share))
+    weight = 4 * share * (1 - share) * (clusters - 1)
+    return float(rows / max((weight * estimated + 5 * worst) / (weight + 5), 1))
+
+
+def complement(share: Estimate) -> Estimate:
+    return share.rescaled(1, -1)
+
+
+def odds(share: Estimate) -> Estimate:
+    estimate, lower, upper = (quotient(p, 1 - p) for p in (share.estimate, share.lower, share.upper))
+    return Estimate(estimate, lower=lower, upper=upper)
+
+
+def quotient(top: float, bottom: float) -> float:
+    """Division that gives infinity for a positive number over zero, and NaN for zero over zero."""
+    return top / bottom if bottom else top * math.inf
+
+
+def mover_ratio(top: Estimate, bottom: Estimate, correlation: float = 0) -> Estimate:
+    """Limits for a ratio of non-negative quantities, recovered from the limits of each (Donner and Zou 2012)."""
+    return Estimate(
+        quotient(top.estimate, bottom.estimate),
+        lower=_lower_ratio_limit(top, bottom, correlation),
+        upper=quotient(1, _lower_ratio_limit(bottom, top, correlation)),
+        interval="mover",
+    )
+
+
+def _lower_ratio_limit(top: Estimate, bottom: Estimate, correlation: float) -> float:
+    """The ratio r at which the lower limit of top - r * bottom is zero."""
+    if top.lower == 0 or math.isinf(bottom.upper):
+        return 0
+    if math.isinf(top.estimate):
+        # The formula has no finite value here; the two limits together are safe.
+        return top.lower / bottom.upper
+    linear = top.estimate * bottom.estimate - correlation * (top.estimate - top.lower) * (
+        bottom.upper - bottom.estimate
+    )
+    constant = top.lower * (2 * top.estimate - top.lower)
+    square = bottom.upper * (2 * bottom.estimate - bottom.upper)
+    return constant / (linear + math.sqrt(max(linear**2 - square * constant, 0)))
