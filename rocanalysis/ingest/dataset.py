@@ -20,13 +20,18 @@ class Column:
     indeterminate: NDArray[np.bool_] | None = None
     """Rows whose test gave no verdict. They are NaN in `values`."""
 
+    def is_censored(self) -> NDArray[np.bool_]:
+        low = -np.inf if self.below is None else self.below
+        high = np.inf if self.above is None else self.above
+        return (self.values < low) | (self.values > high)
+
 
 @dataclass(frozen=True)
 class Grouping:
     """Subgroups by one column."""
 
     names: tuple[str, ...]
-    """Such as 'sex=F', in sorted order."""
+    """Such as 'sex=F', in sorted order: numbers and bins ascending, then text."""
     index: NDArray[np.int64]
     """Each row's place in `names`; -1 for a row in no subgroup."""
     cases_only: bool = False
@@ -46,6 +51,9 @@ class Dataset:
     groups: dict[str, Grouping] = field(default_factory=dict)
     covariates: dict[str, Column] = field(default_factory=dict)
     subject_id: NDArray[np.object_] | None = None
-    """The `id` (or else the `cluster`) as text. Only the history reads it, and never stores it in the clear."""
+    """The `id` (or else the `cluster`) as text. Only the history reads it, and never in the clear."""
     validation: "Dataset | None" = None
-    """The subjects kept apart by `validation`; they are in none of the arrays above."""
+    """The subjects kept apart by `validation`; they are in none of the arrays above.
+
+    Its categories are numbered as here. Any that only it has come after them.
+    """

@@ -1,101 +1,139 @@
 """The reader's entry points."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from rocanalysis.config.data import DataKeys
+from rocanalysis.config.data import DataKeys, Validation
 from rocanalysis.config.study import Study
-from rocanalysis.errors import InputError, suggestion
-from rocanalysis.ingest.dataset import Column, Dataset, Grouping
-from rocanalysis.results.account import ByStatus, DataAccount, Exclusion, MarkerAccount
+from rocanalysis.errors import InputError
+from rocanalysis.ingest import dates
+from rocanalysis.ingest.assemble import Part, assemble
+from rocanalysis.ingest.categories import categorise
+from rocanalysis.ingest.cells import Cells
+from rocanalysis.ingest.dataset import Column, Dataset
+from rocanalysis.ingest.findings import QUOTABLE_VALUES, Findings, contents, counted, quoted
+from rocanalysis.ingest.formats import open_table
+from rocanalysis.ingest.formats.typed import DATAFRAME, read_frame
+from rocanalysis.ingest.labels import label_text
+from rocanalysis.ingest.layouts import arrange, header_names
+from rocanalysis.ingest.numeric import scan
+from rocanalysis.ingest.order import in_canonical_order
+from rocanalysis.ingest.table import Source, Table
+from rocanalysis.ingest.variables import with_levels_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def _label(value: object) -> str:
-    text = str(value).strip().casefold().removesuffix(".0")
-    return {"true": "1", "yes": "1", "false": "0", "no": "0"}.get(text, text)
+def read_dataset(study: Study, base_dir: Path, frame: "pd.DataFrame | None" = None) -> Dataset:
+    """Read the study's data file, or `frame` in its place. Raises one InputError with all the problems."""
+    source = _arrange(_open(study, base_dir) if frame is None else read_frame(frame), study)
+    validation = study.validation
+    if validation is None:
+        return in_canonical_order(assemble(source, study).data)
+    if validation.column:
+        main, apart, findings = _split(source, study, validation)
+    else:
+        main = assemble(source, study)
+        file = {"data": validation.data or study.data, "sheet": validation.sheet}
+        second = _arrange(_open(study.model_copy(update=file), base_dir), study)
+        apart, findings = assemble(second, study), second.findings
+    return _join(main, apart, findings)
 
 
-def candidate_columns(path: Path, keys: DataKeys) -> list[tuple[str, str]]:
-    """The columns that could be markers, each as (name, description)."""
-    numeric = pd.read_csv(path).select_dtypes("number")
-    return [(name, f"numeric, {numeric[name].isna().sum()} missing") for name in numeric if name != keys.outcome]
+def _open(study: Study, base_dir: Path) -> Table:
+    if not study.data:
+        raise InputError("Set `data` to the file that holds the results.")
+    return open_table(base_dir / study.data, study, header_names(study), base_dir)
 
 
-def read_dataset(study: Study, base_dir: Path, frame: pd.DataFrame | None = None) -> Dataset:
-    """Read the study's data file, or `frame` in its place."""
-    file = "DataFrame" if frame is not None else Path(study.data or "").name
-    if frame is None:
-        path = base_dir / (study.data or "")
-        if not path.is_file():
-            raise InputError(f"{study.data}: no such file.")
-        frame = pd.read_csv(path, float_precision="round_trip", keep_default_na=False, na_values=["", "NA"])
-    cluster = study.cluster
-    named = [study.outcome, *study.markers, study.count, cluster, study.id, *study.covariate_columns()]
-    used = list(dict.fromkeys(name for name in named + [group.column for group in study.groups] if name))
-    for name in used:
-        if name not in frame:
-            raise InputError(f"{file}: no column '{name}'.{suggestion(name, map(str, frame))}")
-    frame = frame[used].sort_values(used)
-    known = frame[study.outcome].notna().to_numpy()
-    positive = frame[study.outcome].map(_label).isin([_label(v) for v in study.positive or [1]]).to_numpy()
-    count = frame[study.count].to_numpy(np.int64) if study.count else np.ones(len(frame), np.int64)
+def _arrange(table: Table, study: Study) -> Source:
+    heading = f"{DATAFRAME} (rows count from 0)" if table.file == DATAFRAME else table.file
+    findings = Findings(heading, list(table.problems))
+    if not len(table.rows):
+        findings.problems = findings.problems or ["There are no rows of data under the header."]
+        findings.stop_if_refused()
+    return arrange(table, study, findings)
 
-    def by_status(rows):
-        return ByStatus(
-            positive=int(count[rows & positive].sum()),
-            negative=int(count[rows & known & ~positive].sum()),
-            unknown=int(count[rows & ~known].sum()),
+
+def _split(source: Source, study: Study, validation: Validation) -> tuple[Part, Part, Findings]:
+    cells = source.columns[validation.column or ""]
+    found = categorise(cells)
+    marked = found.matching(validation.value)[found.index]
+    if not marked.any():
+        named = quoted(map(label_text, validation.value))
+        source.findings.refuse_column(
+            cells, f"never holds {named}, which `validation` names. It holds {contents(cells, ~marked)}."
+        )
+    main = assemble(source, study, marked)
+    findings = Findings(f"{source.findings.heading}, validation rows")
+    return main, assemble(replace(source.take(marked), findings=findings), study), findings
+
+
+def _join(main: Part, apart: Part, findings: Findings) -> Dataset:
+    for name, identifiers in apart.identifiers.items():
+        findings.refuse(
+            identifiers.cells,
+            identifiers.among(main.identifiers[name]),
+            "these subjects are also among those that the study is derived on. Validation needs new "
+            "subjects: move them, or give different subjects different identifiers.",
         )
 
-    keep = known & (count > 0)
-    if positive[keep].all() or not positive[keep].any():
-        raise InputError(f"{file}: column '{study.outcome}' holds one class only.")
+    def aligned(models: dict[str, Column], columns: dict[str, Column]) -> dict[str, Column]:
+        for name, column in columns.items():
+            if bool(column.levels) != bool(models[name].levels) and not np.isnan(column.values).all():
+                findings.problems.append(f"'{name}' holds numbers in one part and categories in the other.")
+        findings.stop_if_refused()
+        return {
+            name: with_levels_of(models[name], column) if models[name].levels else column
+            for name, column in columns.items()
+        }
 
-    def column(name, levels=None):
-        cells = frame[name]
-        if levels:
-            cells = cells.map(_label).map({_label(level): i + 1 for i, level in enumerate(levels)})
-        elif not pd.api.types.is_numeric_dtype(cells):
-            if name in study.markers:
-                raise InputError(f"{file}: column '{name}' is not numeric.")
-            return column(name, sorted(cells.dropna().unique()))
-        return Column(cells.to_numpy(np.float64, na_value=np.nan)[keep] + 0.0, tuple(map(str, levels or ())))
-
-    markers = {name: column(name, marker.levels) for name, marker in study.markers.items()}
-    accounts = {}
-    for name, marker in markers.items():
-        lost = np.zeros(len(frame), bool)
-        lost[keep] = np.isnan(marker.values)
-        accounts[name] = MarkerAccount(
-            exclusions=[Exclusion(reason="result missing", excluded=by_status(lost))] if lost.any() else [],
-            analysed=by_status(keep & ~lost),
-        )
-    groups = {}
-    for group in study.groups:
-        index, names = pd.factorize(frame[group.column][keep], sort=True)
-        index = np.where(positive[keep], index, -1) if group.cases_only else index
-        groups[group.column] = Grouping(tuple(f"{group.column}={n}" for n in names), index, group.cases_only)
-    clusters = pd.factorize(frame[cluster][keep], sort=True)[0] if cluster else None
-    subject = study.id or cluster
-    return Dataset(
-        is_positive=positive[keep],
-        markers=markers,
-        account=DataAccount(
-            file=file,
-            positive_label=str(frame[study.outcome][keep & positive].iloc[0]),
-            negative_label=str(frame[study.outcome][keep & ~positive].iloc[0]),
-            rows=len(frame),
-            read=by_status(known | ~known),
-            exclusions=[] if known.all() else [Exclusion(reason="outcome missing", excluded=by_status(~known))],
-            kept=by_status(keep),
-            clusters=None if clusters is None else int(clusters.max()) + 1,
-            markers=accounts,
-        ),
-        count=count[keep] if study.count else None,
-        cluster=clusters,
-        groups=groups,
-        covariates={name: column(name) for name in study.covariate_columns()},
-        subject_id=frame[subject][keep].astype(str).to_numpy(object) if subject else None,
+    second = replace(
+        apart.data,
+        markers=aligned(main.data.markers, apart.data.markers),
+        covariates=aligned(main.data.covariates, apart.data.covariates),
     )
+    account = main.data.account.model_copy(update={"validation": second.account})
+    return in_canonical_order(replace(main.data, account=account, validation=in_canonical_order(second)))
+
+
+class Candidate(NamedTuple):
+    name: str
+    description: str
+
+
+def candidate_columns(path: Path, keys: DataKeys) -> list[Candidate]:
+    """The columns that could be markers: numbers, or a few categories that `levels` could rank."""
+    roles = [keys.outcome, keys.count, keys.id, keys.cluster]
+    if by_class := keys.count_columns:
+        roles += [*by_class.positive, *by_class.negative]
+    wanted = [name for name in roles if name]
+    table = open_table(path, keys, wanted + ([keys.long.marker] if keys.long else []), Path())
+    source = Source(table, keys, Findings(table.file), {})
+    if keys.long:
+        found = categorise(table.column(keys.long.marker, source.findings))
+        source.findings.stop_if_refused()
+        rows = np.bincount(found.index).tolist()
+        return [Candidate(name, counted(n, "row")) for name, n in zip(found.names, rows, strict=True) if name]
+    taken = {place for name in wanted for place in table.index.find(name)}
+    columns = (table.cells(place) for place, name in enumerate(table.names) if name and place not in taken)
+    return [Candidate(cells.name, about) for cells in columns if (about := _describe(cells, source))]
+
+
+def _describe(cells: Cells, source: Source) -> str:
+    numbers = scan(cells, source)
+    values, words = int((~np.isnan(numbers.written.values)).sum()), int(numbers.words.sum())
+    missing = len(cells) - values - words
+    if values > words:
+        kind = "numeric" + (f" but for {counted(words, 'cell')}" if words else "")
+    else:
+        found = categorise(cells)
+        categories = int((~found.missing(source.keys.missing)).sum())
+        if not 2 <= categories <= min(QUOTABLE_VALUES, words - 1) or dates.holds_dates(cells):
+            return ""
+        kind = f"{categories} categories"
+    return kind + (f", {missing:,} missing" if missing else "")

@@ -1,0 +1,155 @@
+"""Finds the table in rows that people typed: its header, and the rows that are not data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from rocanalysis.ingest import arrow
+from rocanalysis.ingest.arrow import Indices, Mask
+from rocanalysis.ingest.findings import counted, rows_text
+from rocanalysis.ingest.labels import MISSING_WORDS, fold
+from rocanalysis.ingest.table import NameIndex, Table
+
+Rows = Sequence[Sequence[str]]
+
+HEAD_ROWS = 200
+"""The header is looked for in this many rows."""
+_FOOT_ROWS = 30
+_FOOT_COLUMNS = 50
+_NUMBER = re.compile(r"[<>≤≥=\s]*[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?%?")
+_SUMMARY = re.compile(
+    r"((grand )?totals?|sum|mean|average|median|celkem|součet|průměr|medián|razem|suma|ogółem|średnia|mediana"
+    r"|gesamt|summe|mittelwert|moyenne):?"
+)
+_STATISTIC = re.compile(r"(n|count|sd|s\.d\.|se|sem|std|stdev|iqr|cv|min|max|minimum|maximum|variance):?")
+"""These could be a subject's initials or name, so they count only next to a `_SUMMARY`."""
+_NOTE = re.compile(r"[*†‡].*\w.*|# .*|[^\W\d].*: .*|.*[^\W\d]{2}\S* +\S+ +\S.*", re.DOTALL)
+
+
+def looks_numeric(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def is_note(text: str) -> bool:
+    return _NOTE.fullmatch(text[:200]) is not None
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def find_header(head: Rows, wanted: Sequence[str]) -> tuple[int, int]:
+    """The header's place, and how many of the wanted names it has. With none, it is the first full row."""
+    names = {fold(name) for name in wanted}
+    place, most = 0, 0
+    for candidate, row in enumerate(head if names else ()):
+        found = len(names.intersection(map(fold, row)))
+        # A title may be a column's name by chance, but it does not fill a row.
+        if found > most or (found == most > 0 and _filled(head[place]) == 1 < _filled(row)):
+            place, most = candidate, found
+        if most == len(names) and _filled(head[place]) > 1:
+            break
+    if most:
+        return place, most
+    widths = [_filled(row) for row in head]
+    usual = Counter(width for width in widths if width).most_common(1)
+    return next((place for place, width in enumerate(widths) if usual and width >= usual[0][0]), 0), 0
+
+
+def tidy(table: Table, above: Rows, wanted: Sequence[str]) -> Table:
+    """Leave out what is not data, and say so. `above` is the rows over the header, from row 1 on."""
+    index = NameIndex(table.names)
+    used = [places[0] for places in map(index.find, wanted) if places]
+    empty = _empty_rows(table)
+    filled = np.flatnonzero(~empty)
+    headers = _repeated_headers(table, used[:3])
+    skipped = {
+        ("row", " above the header"): sum(map(bool, map(_filled, above))),
+        ("repeated header row", ""): int(headers.sum()),
+    }
+    dropped = empty | headers
+    if len(filled) > 1 and used:
+        units, footer = _units_row(table, int(filled[0]), used), _footer(table, filled)
+        dropped[units] = dropped[footer] = True
+        skipped |= {("row", " of units"): len(units), ("row", " of totals or notes at the end"): len(footer)}
+    skipped["empty row", ""] = int(empty[: filled.max(initial=0)].sum())
+    notes = [f"Skipped {counted(rows, noun)}{which}." for (noun, which), rows in skipped.items() if rows]
+    table = table.take(~dropped)
+    problems = table.problems + _data_above(table, above, used)
+    return replace(table, reading=table.reading + notes, problems=problems)
+
+
+def _row_texts(table: Table, places: Indices, columns: Sequence[int]) -> Rows:
+    held = [table.cells(column).take(places).spelled().to_pylist() for column in columns]
+    return list(zip(*held, strict=True))
+
+
+def _empty_rows(table: Table) -> Mask:
+    empty = np.ones(len(table.rows), np.bool_)
+    for place in range(len(table.names)):
+        if not empty.any():
+            break
+        empty &= table.load(place).is_empty()
+    return empty
+
+
+def _repeated_headers(table: Table, used: Sequence[int]) -> Mask:
+    """Files pasted one under another repeat their header. In another column order it stays, to be refused."""
+    repeated = np.full(len(table.rows), len(used) > 1)
+    for place in used:
+        if repeated.any():
+            repeated &= arrow.to_mask(pc.starts_with(table.load(place).text, table.names[place].strip()))
+    if repeated.any():
+        header = tuple(map(fold, table.names))
+        rows = _row_texts(table, np.flatnonzero(repeated), range(len(header)))
+        repeated[repeated] = [tuple(map(fold, row)) == header for row in rows]
+    return repeated
+
+
+def _units_row(table: Table, first: int, used: Sequence[int]) -> list[int]:
+    """A first row with no outcome, and with words where the results belong."""
+    ((outcome, *results),) = _row_texts(table, np.array([first]), used[:_FOOT_COLUMNS])
+    is_units = any(fold(cell) not in MISSING_WORDS for cell in results) and not any(map(looks_numeric, results))
+    return [first] if is_units and not outcome else []
+
+
+def _footer(table: Table, filled: Indices) -> Indices:
+    """The last rows, as far as they are totals and other statistics, or notes."""
+    last = filled[1:][-_FOOT_ROWS:][::-1]
+    columns = range(min(len(table.names), _FOOT_COLUMNS))
+    length, has_summary = 0, False
+    for reached, row in enumerate(_row_texts(table, last, columns), 1):
+        column, label = next(((place, cell) for place, cell in enumerate(row) if cell), (0, ""))
+        is_summary = bool(_SUMMARY.fullmatch(fold(label)))
+        is_remark = _filled(row) == 1 and is_note(label)
+        if not (is_summary or is_remark or _STATISTIC.fullmatch(fold(label))):
+            break
+        # A word that the column holds more than once is one of its values.
+        if arrow.matches(table.load(column).text, f"^{re.escape(label)}$").sum() > 1:
+            break
+        has_summary |= is_summary
+        if is_summary or is_remark or (has_summary and len(label) == 1):
+            length = reached
+    return last[:length]
+
+
+def _data_above(table: Table, above: Rows, used: Sequence[int]) -> list[str]:
+    """Sorting a sheet together with its header leaves subjects above it."""
+    if not (above and used and len(table.rows)):
+        return []
+    used = used[:_FOOT_COLUMNS]
+    body = _row_texts(table, np.arange(min(len(table.rows), HEAD_ROWS)), used)
+    shapes = {tuple(map(looks_numeric, row)) for row in body}
+    like_data = []
+    for number, row in enumerate(above, 1):
+        cells = [row[place].strip() if place < len(row) else "" for place in used]
+        shape = tuple(map(looks_numeric, cells))
+        if all(cells) and any(shape) and shape in shapes:
+            like_data.append(number)
+    if not like_data:
+        return []
+    return [f"There seem to be data above the header, in {rows_text(np.array(like_data))}. Move or delete them."]

@@ -1,0 +1,136 @@
+"""Each marker's values, and the account of the subjects that it loses."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rocanalysis.config.base import Label
+from rocanalysis.config.data import MarkerSource
+from rocanalysis.config.study import Study
+from rocanalysis.ingest import arrow
+from rocanalysis.ingest.arrow import Mask
+from rocanalysis.ingest.categories import categorise
+from rocanalysis.ingest.cells import Cells
+from rocanalysis.ingest.censoring import censor, clip
+from rocanalysis.ingest.dataset import Column
+from rocanalysis.ingest.derived import derive, formula
+from rocanalysis.ingest.findings import quoted
+from rocanalysis.ingest.labels import label_text
+from rocanalysis.ingest.numeric import Numbers, refuse_words, scan
+from rocanalysis.ingest.oddities import oddities
+from rocanalysis.ingest.selection import Classes
+from rocanalysis.ingest.table import Source
+from rocanalysis.results.account import MarkerAccount
+from rocanalysis.results.records import Caution
+
+_BINARY_RESULTS = (("false", "true"), ("no", "yes"), ("negative", "positive"), ("neg", "pos"))
+_WORD_FIX = (
+    "Correct the cells, or say what such a value means: `missing`, or the marker's `indeterminate`, "
+    "`undetected` or `levels`."
+)
+
+
+def read_markers(source: Source, study: Study, classes: Classes) -> tuple[dict[str, Column], dict[str, MarkerAccount]]:
+    read: dict[str, tuple[Cells, Column]] = {}
+    accounts = {}
+    for name, marker in study.markers.items():
+        undefined = np.zeros(len(source), np.bool_)
+        if marker.operands():
+            operands = [
+                read.get(held) or (source.columns[held], _read(name, held, MarkerSource(), source, classes))
+                for held in marker.operands()
+            ]
+            cells, column = _derived(name, marker, operands, source)
+            undefined = np.isnan(column.values) & ~np.isnan([held.values for _, held in operands]).any(axis=0)
+        else:
+            cells = source.columns[marker.column or name]
+            column = _read(name, marker.column or name, marker, source, classes)
+        if marker.probability:
+            source.findings.refuse(
+                cells,
+                ((column.values < 0) | (column.values > 1)) & ~column.is_censored(),
+                "a probability must lie from 0 to 1. Divide percentages by 100, or remove `probability`.",
+            )
+        read[name] = cells, column
+        accounts[name] = _account(column, undefined, classes)
+    return {name: column for name, (_, column) in read.items()}, accounts
+
+
+def _account(column: Column, undefined: Mask, classes: Classes) -> MarkerAccount:
+    lost = np.isnan(column.values)
+    indeterminate = np.zeros_like(lost) if column.indeterminate is None else column.indeterminate
+    steps = [
+        ("result missing", lost & ~indeterminate & ~undefined),
+        ("result indeterminate", indeterminate),
+        ("result undefined, such as 0/0", undefined),
+    ]
+    return MarkerAccount(exclusions=classes.exclusions(steps), analysed=classes.of(~lost))
+
+
+def _derived(
+    name: str, marker: MarkerSource, operands: list[tuple[Cells, Column]], source: Source
+) -> tuple[Cells, Column]:
+    column = derive(name, marker, operands, source.findings)
+    if marker.range != (None, None) and not column.is_censored().any():
+        column = clip(column.values, marker.range)
+    verdictless = [held.indeterminate for _, held in operands if held.indeterminate is not None]
+    source.findings.note(f"the values were computed as {formula(marker)}", name)
+    cells = replace(operands[0][0], name=name, text=arrow.blanks(len(source)), numbers=column.values)
+    return cells, replace(column, indeterminate=np.any(verdictless, axis=0) if verdictless else None)
+
+
+def _read(name: str, column_name: str, marker: MarkerSource, source: Source, classes: Classes) -> Column:
+    cells = source.columns[column_name]
+    if marker.levels:
+        return _read_levels(cells, marker.levels, marker, source)
+    numbers = scan(cells, source, marker)
+    if levels := _implied_levels(cells, numbers, marker, source):
+        source.findings.note(f"the results rank as {' < '.join(map(label_text, levels))}", cells.name)
+        return _read_levels(cells, levels, marker, source)
+    refuse_words(cells, numbers, source, _WORD_FIX)
+    written = numbers.written
+    if marker.probability and written.percent.any():
+        numbers = replace(numbers, written=replace(written, values=np.round(written.values / 100, 15)))
+    column = censor(cells, numbers, marker.range, source.findings)
+    measured = np.where(written.below | written.above, np.nan, written.values)
+    open_ends = (False, False) if marker.probability else (column.below is None, column.above is None)
+    for kind, text in oddities(measured, classes.count, open_ends):
+        origin = "" if column_name in (name, marker.column) else f"In '{cells.name}': "
+        source.findings.cautions.append(Caution(kind=kind, text=origin + text, marker=name))
+    return replace(column, indeterminate=numbers.indeterminate if numbers.indeterminate.any() else None)
+
+
+def _implied_levels(cells: Cells, numbers: Numbers, marker: MarkerSource, source: Source) -> list[Label]:
+    """The order of a column of words, where the file states it or the words leave no doubt."""
+    if not numbers.words.any():
+        return []
+    if cells.order:
+        stated = categorise(Cells(arrow.strings(cells.order), rows=np.arange(len(cells.order))))
+        coded = stated.matching([*source.keys.missing, *marker.missing, *marker.indeterminate])[stated.index]
+        return [level for level, is_code in zip(cells.order, coded, strict=True) if not is_code]
+    if np.isnan(numbers.written.values).all():
+        words = set(categorise(cells.take(np.flatnonzero(numbers.words))).keys)
+        return next((list(pair) for pair in _BINARY_RESULTS if words <= set(pair)), [])
+    return []
+
+
+def _read_levels(cells: Cells, levels: list[Label], marker: MarkerSource, source: Source) -> Column:
+    found = categorise(cells)
+    names = tuple(map(label_text, levels))
+    rank = np.full(len(found.codes), np.nan)
+    for number, level in enumerate(levels, 1):
+        matched = found.matching([level])
+        if not np.isnan(rank[matched]).all():
+            source.findings.refuse_column(cells, f"has '{names[number - 1]}' twice in its `levels`.")
+        rank[matched] = number
+    unranked = np.isnan(rank)
+    indeterminate = found.matching(marker.indeterminate)
+    known = ~unranked | indeterminate | found.missing([*source.keys.missing, *marker.missing])
+    source.findings.refuse(
+        cells,
+        ~known[found.index],
+        f"{{values}} is not among the levels {quoted(names, 12)}. Correct the cells, or add it to `levels` or "
+        "`missing`.",
+    )
+    rank[indeterminate] = np.nan
+    return Column(rank[found.index], names, indeterminate=indeterminate[found.index] if indeterminate.any() else None)
