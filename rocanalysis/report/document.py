@@ -56,6 +56,8 @@ class Table:
     notes: Sequence[Text] = ()
     align: str = ""
     """'l', 'c' or 'r' for each column. By default the first is to the left and the rest to the right."""
+    stacked: bool = False
+    """Whether `Muted` text, such as an interval, always takes its own line: for many columns of estimates."""
 
     @property
     def alignment(self) -> str:
@@ -68,9 +70,7 @@ class Table:
     @cached_property
     def footnotes(self) -> dict[str, str]:
         """The letter of each distinct note in the cells."""
-        notes = dict.fromkeys(
-            span.note for span in spans(self.cells) if isinstance(span, Noted) and span.note
-        )
+        notes = dict.fromkeys(span.note for span in spans(self.cells) if isinstance(span, Noted) and span.note)
         return {note: ascii_lowercase[place % 26] * (place // 26 + 1) for place, note in enumerate(notes)}
 
 
@@ -96,13 +96,20 @@ class Columns:
 
 
 @dataclass(frozen=True, eq=False)
+class Stack:
+    """Several blocks that share one of two `Columns`."""
+
+    blocks: Sequence["Block"]
+
+
+@dataclass(frozen=True, eq=False)
 class Details:
     """Folded away on screen, and in small type on paper."""
 
     title: str
     blocks: Sequence["Block"]
     printed: bool = True
-    """If false it is in the HTML only, and its tables are not numbered. Keep figures out of those."""
+    """If false it is in the HTML only, and its tables and figures are not numbered."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +125,9 @@ class Explorer:
     positive_label: str
     negative_label: str
     start: int
+    """The place in `rules` that is shown first."""
     prevalence: float | None
+    unfolded: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,17 +145,7 @@ class Section:
 
 
 Block = (
-    Paragraph
-    | Items
-    | Facts
-    | Cautions
-    | Table
-    | Figure
-    | Columns
-    | Details
-    | Explorer
-    | References
-    | Section
+    Paragraph | Items | Facts | Cautions | Table | Figure | Columns | Stack | Details | Explorer | References | Section
 )
 
 
@@ -167,21 +166,20 @@ class Document:
 
     @cached_property
     def figures(self) -> dict[Figure, str]:
-        """Each figure with the stem of its files."""
-        figures = [block for block in walk(self.sections) if isinstance(block, Figure)]
-        return {
-            figure: f"{number:02d}-{slug(figure.name) or 'figure'}"
-            for number, figure in enumerate(figures, 1)
-        }
+        """Each figure with the stem of its files. Those that are printed come first, as they are numbered."""
+        blocks = dict.fromkeys([*walk(self.sections, printed_only=True), *walk(self.sections)])
+        figures = [block for block in blocks if isinstance(block, Figure)]
+        return {figure: f"{n:02d}-{slug(figure.name) or 'figure'}" for n, figure in enumerate(figures, 1)}
 
     @cached_property
     def labels(self) -> dict[Block, str]:
         """'Figure 1', 'Table 1' and so on; '2' or '2.1' for a section."""
-        printed = walk(self.sections, printed_only=True)
+        printed = list(walk(self.sections, printed_only=True))
         tables = [block for block in printed if isinstance(block, Table) and block.caption]
+        figures = [block for block in printed if isinstance(block, Figure)]
         labels: dict[Block, str] = dict(_section_numbers(self.sections, ""))
         labels.update((table, f"Table {number}") for number, table in enumerate(tables, 1))
-        labels.update((figure, f"Figure {number}") for number, figure in enumerate(self.figures, 1))
+        labels.update((figure, f"Figure {number}") for number, figure in enumerate(figures, 1))
         return labels
 
     @cached_property
@@ -190,6 +188,10 @@ class Document:
         texts = [_texts(block) for block in walk(self.sections)]
         cited = (entry for span in spans(texts) if isinstance(span, Cite) for entry in span.references)
         return {entry: number for number, entry in enumerate(dict.fromkeys(cited), 1)}
+
+    @cached_property
+    def interactive(self) -> bool:
+        return any(isinstance(block, Explorer) for block in walk(self.sections))
 
     def citation_numbers(self, citation: Cite) -> list[int]:
         return sorted({self.references[entry] for entry in citation.references})
@@ -201,7 +203,7 @@ def walk(blocks: Iterable[Block], *, printed_only: bool = False) -> Iterator[Blo
         if printed_only and isinstance(block, Details) and not block.printed:
             continue
         yield block
-        if isinstance(block, Section | Columns | Details):
+        if isinstance(block, Section | Columns | Stack | Details):
             yield from walk(block.blocks, printed_only=printed_only)
 
 

@@ -37,7 +37,7 @@ class Style:
             return "∞" if value > 0 else "−∞"
         scale, suffix = (100, "%") if self.percent else (1, "")
         least = 10.0 ** -(self.digits + 1)
-        if self.proportion and _NOISE < value and value * scale < least:
+        if self.proportion and _NOISE < value < least / scale:
             return f"<{least:.{self.digits + 1}f}{suffix}"
         if self.proportion and value < 1 and (1 - value) * scale < least:
             return f">{scale - least:.{self.digits + 1}f}{suffix}"

@@ -100,6 +100,15 @@ class Histogram:
 
 
 @dataclass(frozen=True)
+class Bars:
+    x: Values
+    heights: Values
+    width: float = 0.8
+    label: str = ""
+    series: int | None = 0
+
+
+@dataclass(frozen=True)
 class Box:
     """An upright box plot."""
 
@@ -110,7 +119,7 @@ class Box:
     series: int | None = 0
 
 
-Mark = Line | Band | Points | Rule | Shade | Annotation | Histogram | Box
+Mark = Line | Band | Points | Rule | Shade | Annotation | Histogram | Bars | Box
 
 
 @dataclass(frozen=True)

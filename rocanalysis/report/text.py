@@ -73,9 +73,7 @@ def spans(text: Text) -> list[Span]:
 
 def plain(text: Text) -> str:
     """The words alone, without citations and footnotes."""
-    return "".join(
-        span if isinstance(span, str) else span.text for span in spans(text) if not isinstance(span, Cite)
-    )
+    return "".join(span if isinstance(span, str) else span.text for span in spans(text) if not isinstance(span, Cite))
 
 
 def joined(parts: Iterable[Text], separator: str = " ") -> Text:
@@ -87,6 +85,11 @@ def listing(items: Iterable[str], conjunction: str = "and") -> str:
     """'a, b and c'."""
     *first, last = list(items) or [""]
     return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def paragraphs_of(text: str) -> list[str]:
+    """An author's text, split at its empty lines."""
+    return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]
 
 
 def capitalized(text: str) -> str:

@@ -1,5 +1,6 @@
 """A study's results as its sections see them, and what a section may add to the report."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -39,6 +40,16 @@ class StudyView:
         return self.results.data.negative_label
 
     @property
+    def class_names(self) -> dict[str, str]:
+        """Headings for the classes, such as 'Positive (sepsis)', under 'positive' and 'negative'."""
+        names = {}
+        for status, label in (("positive", self.positive), ("negative", self.negative)):
+            coded = self.study.outcome and label.casefold() in ("0", "1", "true", "false", "yes", "no")
+            detail = f" ({self.study.outcome} = {label})" if coded else f" ({label})"
+            names[status] = status.capitalize() + detail * (label.casefold() != status)
+        return names
+
+    @property
     def noun(self) -> str:
         """What is counted: with `cluster`, a subject has several observations."""
         return "observation" if self.study.cluster else "subject"
@@ -62,8 +73,15 @@ class StudyView:
 
     def rule(self, marker: str, cutoff: float) -> str:
         """The values that test positive at an observed cut-off, such as '≥ 303 U/l'."""
-        text = self.results.markers[marker].rule_text(cutoff).replace(" ", "\u00a0", 1)
-        return f"{text} {self.unit(marker)}".rstrip()
+        for rule in self.results.rules:
+            row = self.results.row("cutoff", "empirical", marker=rule.marker, setting=rule.setting)
+            if rule.marker == marker and row and row.estimate == cutoff:
+                return self.with_unit(marker, rule.positive_when)
+        return self.with_unit(marker, self.results.markers[marker].rule_text(cutoff))
+
+    def with_unit(self, marker: str, values: str) -> str:
+        """Text that ends in a value, with the unit after it, and no line break after an operator."""
+        return re.sub("([≥≤<>]) ", "\\1\u00a0", f"{values} {self.unit(marker)}".rstrip())
 
     def series(self, marker: str) -> int | None:
         """The marker's colour in every figure that shows several."""

@@ -23,6 +23,7 @@ from rocanalysis.report.document import (
     Paragraph,
     References,
     Section,
+    Stack,
     Subhead,
     Table,
 )
@@ -72,7 +73,7 @@ class _Writer:
                 case Details(printed=True):
                     self.paragraph(block.title, f"Heading {level}")
                     self.blocks(block.blocks, level + 1)
-                case Columns():
+                case Columns() | Stack():
                     self.blocks(block.blocks, level)
                 case Table():
                     self.table(block)
@@ -95,9 +96,7 @@ class _Writer:
             case Facts():
                 return [([Strong(f"{term}: "), value], "Normal") for term, value in block.pairs]
             case References():
-                return [
-                    (f"{n}.\t{entry.text}", styles.NUMBERED) for entry, n in self.document.references.items()
-                ]
+                return [(f"{n}.\t{entry.text}", styles.NUMBERED) for entry, n in self.document.references.items()]
             case _:
                 return []
 

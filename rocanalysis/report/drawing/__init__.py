@@ -12,9 +12,7 @@ from rocanalysis.report.plots import Flow, Forest, Grid, Panel
 _POINTS_PER_MM = 72 / 25.4
 
 
-def draw_figures(
-    document: Document, folder: Path, part: int = 0, parts: int = 1, *, for_word: bool = False
-) -> None:
+def draw_figures(document: Document, folder: Path, part: int = 0, parts: int = 1, *, for_word: bool = False) -> None:
     """Writes every `parts`-th figure from the `part`-th on, so that jobs can share the work."""
     formats = {"svg", *document.figure_formats, *(["png"] if for_word else [])}
     folder.mkdir(parents=True, exist_ok=True)

@@ -146,9 +146,7 @@ class Canvas:
         line.set_markeredgewidth(0.9 if hollow else 0.3)
         self._add(line)
 
-    def fill(
-        self, x: ArrayLike, y: ArrayLike, colour: str, opacity: float = 1, edge: Pen | None = None
-    ) -> None:
+    def fill(self, x: ArrayLike, y: ArrayLike, colour: str, opacity: float = 1, edge: Pen | None = None) -> None:
         outline = {"edgecolor": edge.colour, "linewidth": edge.width} if edge else {"linewidth": 0}
         polygon = Polygon(np.column_stack([x, y]), facecolor=(colour, opacity))
         polygon.set(**outline)

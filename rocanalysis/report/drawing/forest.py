@@ -24,9 +24,7 @@ def draw_forest(canvas: Canvas, forest: Forest) -> float:
         for row in forest.rows
     ]
     numbers = [[] if isinstance(row, str) else wrapped(row.text, text_room) for row in forest.rows]
-    heights = [
-        LINE_HEIGHT * max(*map(len, pair), 1) + _ROW_PADDING for pair in zip(labels, numbers, strict=True)
-    ]
+    heights = [LINE_HEIGHT * max(*map(len, pair), 1) + _ROW_PADDING for pair in zip(labels, numbers, strict=True)]
     area = Area(left, top, right, top + sum(heights) + 2)
     x = _draw_background(canvas, forest, estimates, area)
     canvas.text(canvas.width - 2, LINE_HEIGHT / 2 + 1, [forest.text_heading], "right", bold=True)

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 from matplotlib.cbook import pts_to_poststep, pts_to_prestep
+from numpy.typing import ArrayLike
 
 from rocanalysis.report.drawing.canvas import DASHES, Area, Canvas, Pen, text_width
 from rocanalysis.report.drawing.scale import Scale
-from rocanalysis.report.plots import Annotation, Band, Box, Histogram, Line, Mark, Points, Rule, Shade
+from rocanalysis.report.plots import Annotation, Band, Bars, Box, Histogram, Line, Mark, Points, Rule, Shade
 
 _TINT = 0.16
 _BOX_HALF_WIDTH = 0.25
@@ -28,6 +29,8 @@ def extent(mark: Mark) -> tuple[list[float], list[float]]:
             return [*(mark.x or ())], [*(mark.y or ())]
         case Histogram():
             return [*mark.edges], [0, *mark.heights]
+        case Bars():
+            return [centre + side * mark.width for centre in mark.x for side in (-0.5, 0.5)], [0, *mark.heights]
         case Box():
             return [mark.x - 2 * _BOX_HALF_WIDTH, mark.x + 2 * _BOX_HALF_WIDTH], [*mark.values]
 
@@ -36,9 +39,7 @@ def draw_mark(canvas: Canvas, mark: Mark, x: Scale, y: Scale) -> None:
     match mark:
         case Line():
             path = x(mark.x), y(mark.y)
-            stepped = (
-                {"pre": pts_to_prestep, "post": pts_to_poststep}[mark.step](*path) if mark.step else path
-            )
+            stepped = {"pre": pts_to_prestep, "post": pts_to_poststep}[mark.step](*path) if mark.step else path
             canvas.line(stepped[0], stepped[1], _pen(mark))
         case Band():
             _draw_band(canvas, mark, x, y)
@@ -57,9 +58,11 @@ def draw_mark(canvas: Canvas, mark: Mark, x: Scale, y: Scale) -> None:
         case Annotation():
             _draw_annotation(canvas, mark, x, y)
         case Histogram():
-            across, up = x(np.repeat(mark.edges, 2)), y([0, *np.repeat(mark.heights, 2), 0])
-            canvas.fill(across, up, _pen(mark).colour, _TINT * 1.5)
-            canvas.line(across, up, _pen(mark))
+            _draw_outlined(canvas, x(np.repeat(mark.edges, 2)), y([0, *np.repeat(mark.heights, 2), 0]), _pen(mark))
+        case Bars():
+            for centre, height in zip(mark.x, mark.heights, strict=True):
+                sides = centre + mark.width * np.array([-0.5, -0.5, 0.5, 0.5])
+                _draw_outlined(canvas, x(sides), y([0, height, height, 0]), _pen(mark))
         case Box():
             _draw_box(canvas, mark, x, y)
 
@@ -71,10 +74,11 @@ def draw_key(canvas: Canvas, mark: Mark, area: Area) -> None:
         canvas.points([area.centre], [middle], pen, hollow=mark.hollow)
     elif isinstance(mark, Line | Rule) or (isinstance(mark, Band) and mark.outline):
         canvas.line([area.left, area.right], [middle, middle], pen)
+    elif isinstance(mark, Histogram | Bars | Box):
+        sides = [area.left, area.left, area.right, area.right]
+        _draw_outlined(canvas, sides, [area.bottom, area.top, area.top, area.bottom], pen)
     else:
-        canvas.rectangle(area, pen.colour, _TINT * (1.5 if isinstance(mark, Histogram | Box) else 1))
-        if isinstance(mark, Histogram | Box):
-            canvas.line([area.left, area.right], [area.top, area.top], pen)
+        canvas.rectangle(area, pen.colour, _TINT)
 
 
 def _pen(mark: Mark) -> Pen:
@@ -92,6 +96,11 @@ def _pen(mark: Mark) -> Pen:
 
 def _solid(series: int | None) -> Pen:
     return replace(Pen.of(series, 0.9), dashes=())
+
+
+def _draw_outlined(canvas: Canvas, x: ArrayLike, y: ArrayLike, pen: Pen) -> None:
+    canvas.fill(x, y, pen.colour, _TINT * 1.5)
+    canvas.line(x, y, pen)
 
 
 def _draw_band(canvas: Canvas, band: Band, x: Scale, y: Scale) -> None:

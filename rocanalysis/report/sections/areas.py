@@ -1,0 +1,82 @@
+"""Tables of a marker's areas, and of its curve's height at given points."""
+
+import math
+import re
+
+from rocanalysis.report.document import Table
+from rocanalysis.report.marker_view import MarkerView, without_routine_notes
+from rocanalysis.report.numbers import (
+    AREA,
+    ERROR,
+    PERCENT,
+    PROPORTION,
+    Style,
+    estimate_cell,
+    has_estimate,
+    level,
+    p_value,
+)
+from rocanalysis.report.sections.findings import stated
+from rocanalysis.report.text import Strong, Text
+from rocanalysis.results import Row
+
+AUC_INTERVALS = {
+    "score": "score interval",
+    "wald": "Wald interval",
+    "logit": "logit interval",
+    "hanley_mcneil": "Hanley–McNeil interval",
+    "bootstrap": "bootstrap interval",
+}
+_HEIGHTS = {"sensitivity_at_specificity": "Sensitivity", "specificity_at_sensitivity": "Specificity"}
+
+
+def areas_table(marker: MarkerView) -> Table:
+    study = marker.view.study
+    rows = [line(marker, [Strong("AUC"), f", {AUC_INTERVALS[study.auc_interval]}"], marker.auc)]
+    if marker.has("auc", "interval wald"):
+        rows.append(line(marker, "AUC, classical Wald interval", marker.row("auc", "interval wald")))
+    rows += part_lines(marker, "empirical")
+    precision = {"": "the sample's prevalence"} if has_estimate(marker.row("average_precision")) else {}
+    precision |= {stated(share): f"a prevalence of {level(share)}" for share in study.prevalence}
+    for setting, prevalence in precision.items():
+        rows.append(
+            line(marker, f"Average precision at {prevalence}", marker.row("average_precision", setting), PROPORTION)
+        )
+    error = "Obuchowski's, which allows for clustering" if study.cluster else "DeLong's"
+    notes = [f"The standard error (SE) of the AUC is {error}. Each p-value tests against the diagonal of chance."]
+    if any(row.quantity == "partial_auc" for row in marker.rows):
+        notes.append("A standardised partial AUC is 0.5 on the diagonal and 1 at its maximum.")
+    return Table(f"The empirical ROC curve of {marker.label} in numbers.", header(marker), rows, notes)
+
+
+def header(marker: MarkerView) -> list[Text]:
+    return ["Measure", f"Estimate ({marker.view.ci})", "SE", "p"]
+
+
+def line(marker: MarkerView, name: Text, row: Row, style: Style = AREA) -> list[Text]:
+    error = "–" if math.isnan(row.se) else Style(1, percent=True)(row.se) if style.percent else ERROR(row.se)
+    p = "–" if math.isnan(row.p_value) else p_value(row.p_value, marker.view.confidence)
+    return [name, estimate_cell(without_routine_notes(row), style), error, p]
+
+
+def part_lines(marker: MarkerView, method: str) -> list[list[Text]]:
+    """The partial areas and heights by one estimator."""
+    lines = []
+    for row in marker.rows:
+        if row.method == method and row.quantity == "partial_auc":
+            chance, most = (marker.row(f"partial_auc_{end}", row.setting, "").estimate for end in ("chance", "maximum"))
+            style = Style(3 if most >= 0.1 else 4, landmarks=(0, chance, most))
+            name = f"Partial AUC, {range_name(row.setting)} (chance {style(chance)}, maximum {style(most)})"
+            standardised = marker.row("partial_auc_standardized", row.setting, method)
+            lines += [line(marker, name, row, style), line(marker, "The same, standardised", standardised)]
+        elif row.method == method and row.quantity in _HEIGHTS:
+            given, _, share = row.setting.partition(" ")
+            name = f"{_HEIGHTS[row.quantity]} at {level(float(share))} {given}"
+            lines.append(line(marker, name, row, PERCENT.beside(1 - float(share))))
+    return lines
+
+
+def range_name(setting: str) -> str:
+    """'false positive rate 0 to 0.2' for 'fpr 0-0.2'."""
+    axis, _, ends = setting.partition(" ")
+    return f"{'false positive rate' if axis == 'fpr' else axis} {re.sub('(?<!e)-', ' to ', ends)}"

@@ -1,0 +1,169 @@
+"""A marker's cut-offs: their 2×2 tables and every measure of accuracy."""
+
+import math
+from collections.abc import Sequence
+
+from rocanalysis.report.document import Block, Paragraph, Section, Subhead, Table
+from rocanalysis.report.marker_view import MarkerView
+from rocanalysis.report.numbers import (
+    ERROR,
+    PERCENT,
+    PROPORTION,
+    RATIO,
+    Style,
+    count,
+    fraction,
+    has_interval,
+    level,
+    undefined,
+)
+from rocanalysis.report.sections import findings
+from rocanalysis.report.sections.thresholds import explorer
+from rocanalysis.report.text import Noted, Strong, Text, capitalized, joined, listing
+from rocanalysis.results import RuleInfo
+
+Measures = Sequence[tuple[str, str, Style]]
+_APPARENT: Measures = (
+    ("sensitivity", "Sensitivity", PERCENT),
+    ("specificity", "Specificity", PERCENT),
+    ("youden", "Youden's J", PROPORTION),
+    ("positive_likelihood_ratio", "Positive likelihood ratio", RATIO),
+    ("negative_likelihood_ratio", "Negative likelihood ratio", RATIO),
+    ("diagnostic_odds_ratio", "Diagnostic odds ratio", RATIO),
+    ("expected_cost", "Expected cost per test", ERROR),
+)
+_VALIDATED: Measures = [(f"{quantity}_validated", name, style) for quantity, name, style in _APPARENT[:3]]
+_PREDICTIVE: Measures = (
+    ("ppv", "Positive predictive value", PERCENT),
+    ("npv", "Negative predictive value", PERCENT),
+    ("accuracy", "Accuracy", PERCENT),
+)
+_RULES_PER_TABLE = 3
+_MOST_TIES_LISTED = 6
+
+
+def cutoffs_section(marker: MarkerView) -> list[Section]:
+    rules = marker.usable_rules
+    texts: list[Text] = []
+    if len(marker.view.results.markers) > 1:
+        texts += [findings.rule_finding(marker, rule) for rule in marker.leading_rules]
+        texts.append(findings.grey_zone_finding(marker))
+    lacking: dict[str, list[str]] = {}
+    for rule in marker.rules:
+        if not rule.positive_when:
+            lacking.setdefault(undefined(marker.why_no_cutoff(rule)), []).append(rule.description)
+    texts += [f"The cut-off is {reason} ({'; '.join(names)})." for reason, names in lacking.items()]
+    blocks: list[Block] = [Paragraph(text) for text in texts if text]
+    if rules:
+        tables = math.ceil(len(rules) / _RULES_PER_TABLE)
+        width = math.ceil(len(rules) / tables)
+        blocks.append(_two_by_two(marker, rules))
+        blocks += [_measures(marker, rules[first : first + width], first > 0) for first in range(0, len(rules), width)]
+    blocks += explorer(marker)
+    return [Section("cutoffs", "Accuracy" if marker.info.scale == "binary" else "Cut-offs", blocks)]
+
+
+def basis(rule: RuleInfo) -> str:
+    return "pre-specified" if rule.prespecified else "data-driven"
+
+
+def _two_by_two(marker: MarkerView, rules: Sequence[RuleInfo]) -> Table:
+    by_cutoff: dict[str, list[RuleInfo]] = {}
+    for rule in rules:
+        by_cutoff.setdefault(marker.when(rule), []).append(rule)
+    rows: list[list[Text] | Subhead] = []
+    for when, same in by_cutoff.items():
+        tp, fn, fp, tn = (
+            marker.row(cell, same[0].setting).estimate
+            for cell in ("true_positives", "false_negatives", "false_positives", "true_negatives")
+        )
+        rows += [
+            Subhead(f"{when}: {'; '.join(rule.description for rule in same)}"),
+            ["Test positive", fraction(tp, tp + fn), fraction(fp, fp + tn), count(tp + fp)],
+            ["Test negative", fraction(fn, tp + fn), fraction(tn, fp + tn), count(fn + tn)],
+        ]
+    caption = f"{marker.label} against the true status, at each cut-off."
+    return Table(caption, ["", *marker.view.class_names.values(), "Total"], rows)
+
+
+def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) -> Table:
+    def lines(measures: Measures, suffix: str = "") -> list[list[Text]]:
+        return [
+            [name, *(marker.cell(quantity, rule.setting + suffix, style) for rule in rules)]
+            for quantity, name, style in measures
+            if any(marker.has(quantity, rule.setting + suffix) for rule in rules)
+        ]
+
+    rows: list[list[Text] | Subhead] = [
+        ["Test positive", *([Strong(marker.when(rule)), Noted("", _remarks(rule))] for rule in rules)],
+        ["Basis", *map(basis, rules)],
+    ]
+    if any(has_interval(marker.row("cutoff", rule.setting)) for rule in rules):
+        rows.append([f"{marker.view.ci} of the cut-off", *(_cutoff_limits(marker, rule) for rule in rules)])
+    rows += lines(_APPARENT)
+    groups = {
+        "Expected on new subjects (out-of-bag bootstrap)": lines(_VALIDATED),
+        "At the sample's own prevalence": lines([("prevalence", "Prevalence", PERCENT), *_PREDICTIVE]),
+    }
+    for share in marker.view.study.prevalence:
+        groups[f"At a prevalence of {level(share)}"] = lines(_PREDICTIVE, f", {findings.stated(share)}")
+    for heading, group in groups.items():
+        rows += [Subhead(heading), *group] if group else []
+    caption = (
+        f"Accuracy of {marker.label} at {'further cut-offs' if continued else 'each cut-off'}, with {marker.view.ci}s."
+    )
+    widened = any(marker.row("sensitivity", rule.setting).interval.endswith("out_of_bag") for rule in rules)
+    notes = ["At a data-driven cut-off, the intervals are widened to allow for its choice."] if widened else []
+    header = ["Rule", *(capitalized(rule.description) for rule in rules)]
+    return Table(caption, header, rows, notes, "l" + "c" * len(rules))
+
+
+def _remarks(rule: RuleInfo) -> str:
+    tied = rule.tied
+    if len(tied) > _MOST_TIES_LISTED:
+        tied = [*tied[: _MOST_TIES_LISTED - 1], f"{count(len(tied) - _MOST_TIES_LISTED + 1)} more (see estimates.csv)"]
+    remarks = [
+        f"any cut-off {rule.same_split} gives the same table" * bool(rule.same_split),
+        f"tied with {listing(tied)}, of which the most sensitive is shown" * bool(tied),
+    ]
+    return "; ".join(filter(None, remarks))
+
+
+def _cutoff_limits(marker: MarkerView, rule: RuleInfo) -> str:
+    row, table = marker.row("cutoff", rule.setting), marker.curve("thresholds")
+    if not has_interval(row):
+        return "–"
+    lower, upper = row.lower, row.upper
+    if marker.info.scale == "ordinal" and table:
+        # The limit on the negative side is itself outside the interval, which matters for whole categories.
+        outside = lower if marker.info.direction == "higher" else upper
+        inside = [value for value in table.columns["cutoff"] if lower <= value <= upper and value != outside]
+        lower, upper = min(inside, default=lower), max(inside, default=upper)
+    return " to ".join(dict.fromkeys([marker.value(lower), marker.value(upper)]))
+
+
+def indeterminate_section(marker: MarkerView) -> list[Section]:
+    if not marker.has_indeterminate:
+        return []
+    readings = ["", "indeterminate as positive", "indeterminate as negative"]
+    sizes = (marker.row("auc", reading) for reading in readings)
+    rows: list[list[Text]] = [
+        ["Positives + negatives", *(f"{count(row.n_positive or 0)} + {count(row.n_negative or 0)}" for row in sizes)],
+        ["AUC", *(marker.cell("auc", reading) for reading in readings)],
+    ]
+    for rule in marker.usable_rules:
+        settings = [", ".join(filter(None, [rule.setting, reading])) for reading in readings]
+        rows += [
+            [f"{name} at {marker.when(rule)}", *(marker.cell(quantity, setting, style) for setting in settings)]
+            for quantity, name, style in _APPARENT[:2]
+            if marker.has(quantity, settings[1])
+        ]
+    text = joined(
+        [
+            "Indeterminate results are left out of everything above, which can flatter a test.",
+            "Here they are also counted as positive tests, and then as negative ones.",
+        ]
+    )
+    caption = f"{marker.label} with its indeterminate results read each way, with {marker.view.ci}s."
+    table = Table(caption, ["", "Left out", "Read as positive", "Read as negative"], rows, align="lccc")
+    return [Section("indeterminate", "Indeterminate results", [Paragraph(text), table])]

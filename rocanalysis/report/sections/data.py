@@ -1,0 +1,92 @@
+"""The data: how the file was read, what became of every row, and who was analysed."""
+
+from collections.abc import Sequence
+
+from rocanalysis.report.document import Block, Columns, Figure, Paragraph, Section, Stack, Subhead, Table
+from rocanalysis.report.marker_view import MarkerView
+from rocanalysis.report.numbers import count, counted
+from rocanalysis.report.plots import Flow, FlowStep
+from rocanalysis.report.sections import distributions
+from rocanalysis.report.text import Strong, Text, capitalized, paragraphs_of
+from rocanalysis.report.view import StudyView
+from rocanalysis.results.account import ByStatus, DataAccount, Exclusion
+
+
+def data_section(view: StudyView, markers: Sequence[MarkerView]) -> Section:
+    data = view.results.data
+    blocks: list[Block] = [Paragraph(text) for text in paragraphs_of(view.study.text.data)]
+    account = [Paragraph(_reading(view, data)), _account(view, data, markers, "All rows, by true status.")]
+    blocks.append(Columns([Stack(account), _flow(view, markers)]))
+    if apart := data.validation:
+        if apart.file != data.file:
+            blocks.append(Paragraph(f"For validation: {_reading(view, apart)}"))
+        blocks.append(_account(view, apart, markers, "The rows kept apart for validation, by true status."))
+    blocks += distributions.baseline_table(view)
+    blocks += distributions.marker_distributions(view, markers)
+    return Section("data", "Data", blocks)
+
+
+def _reading(view: StudyView, data: DataAccount) -> str:
+    text = f"{data.file} has {counted(data.rows, 'row')} of data"
+    if data.rows != data.read.total:
+        text += f", which {'stands' if data.rows == 1 else 'stand'} for {counted(data.read.total, view.noun)}"
+    clusters = (
+        [f"The observations that were kept come from {counted(data.clusters, 'subject')}."] if data.clusters else []
+    )
+    return " ".join([f"{text}.", *data.reading, *clusters])
+
+
+def _account(view: StudyView, data: DataAccount, markers: Sequence[MarkerView], caption: str) -> Table:
+    unknown = data.read.unknown > 0
+
+    def line(name: Text, numbers: ByStatus) -> list[Text]:
+        counts = [numbers.positive, numbers.negative, *([numbers.unknown] if unknown else []), numbers.total]
+        return [name, *map(count, counts)]
+
+    def lines(exclusions: Sequence[Exclusion]) -> list[list[Text]]:
+        return [line(f"Excluded: {each.reason}", each.excluded) for each in exclusions]
+
+    losing = [each for each in markers if each.name in data.markers and data.markers[each.name].exclusions]
+    rows: list[list[Text] | Subhead] = [line("Read", data.read), *lines(data.exclusions)]
+    if len(view.results.markers) == 1 and losing:
+        account = data.markers[losing[0].name]
+        rows += [*lines(account.exclusions), line(Strong("Analysed"), account.analysed)]
+    else:
+        rows.append(line(Strong("Kept" if losing else "Analysed"), data.kept))
+        for marker in losing:
+            account = data.markers[marker.name]
+            rows += [Subhead(marker.label), *lines(account.exclusions), line("Analysed", account.analysed)]
+    screened = ["For the markers not analysed in full, estimates.csv gives the numbers analysed."]
+    header = [f"{view.noun.capitalize()}s", "Positive", "Negative", *(["Unknown"] if unknown else []), "Total"]
+    return Table(caption, header, rows, screened if len(markers) < len(view.results.markers) else [])
+
+
+def _flow(view: StudyView, markers: Sequence[MarkerView]) -> Figure:
+    data, names = view.results.data, view.class_names
+    single = markers[0] if len(view.results.markers) == 1 else None
+    exclusions = [*data.exclusions, *(data.markers[single.name].exclusions if single else [])]
+    kept = data.markers[single.name].analysed if single else data.kept
+    leaving = [f"{capitalized(each.reason)}: {count(each.excluded.total)}" for each in exclusions]
+    steps = [
+        FlowStep(
+            f"Read\n{counted(data.read.total, view.noun)}",
+            [f"Excluded: {count(data.read.total - kept.total)}", *leaving] if leaving else [],
+        ),
+        FlowStep(f"{'Analysed' if single else 'Kept'}\n{counted(kept.total, view.noun)}"),
+    ]
+    ends = [f"{names['positive']}\n{count(kept.positive)}", f"{names['negative']}\n{count(kept.negative)}"]
+    caption = f"Flow of {view.noun}s."
+    if single and single.leading_rules:
+        rule = single.leading_rules[0]
+        ends = [
+            _result_box(single, rule.setting, "Test positive", "true_positives", "false_positives"),
+            _result_box(single, rule.setting, "Test negative", "false_negatives", "true_negatives"),
+        ]
+        caption = f"Flow of {view.noun}s. The test is positive if {single.label} is {single.when(rule)}."
+    return Figure("Flow of subjects", Flow(steps, ends), caption)
+
+
+def _result_box(marker: MarkerView, setting: str, result: str, *cells: str) -> str:
+    counts = [marker.row(cell, setting).estimate for cell in cells]
+    by_class = [f"{name}: {count(n)}" for name, n in zip(marker.view.class_names.values(), counts, strict=True)]
+    return "\n".join([f"{result}: {count(sum(counts))}", *by_class])

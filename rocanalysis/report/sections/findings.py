@@ -1,0 +1,121 @@
+"""A marker's findings in plain sentences. They follow the leading interval, and grade nothing."""
+
+from rocanalysis.report.marker_view import MarkerView, without_routine_notes
+from rocanalysis.report.numbers import (
+    AREA,
+    PERCENT,
+    count,
+    estimate_phrase,
+    has_estimate,
+    has_interval,
+    level,
+    limits,
+    p_phrase,
+    undefined,
+)
+from rocanalysis.report.text import Strong, Text, joined, sentence
+from rocanalysis.results import Row, RuleInfo
+
+
+def side_of_chance(auc: Row) -> int | None:
+    """1 or −1 if the interval lies above or below 0.5, 0 if it holds 0.5, and None if there is none."""
+    return (auc.lower > 0.5) - (auc.upper < 0.5) if has_interval(auc) else None
+
+
+def auc_finding(marker: MarkerView) -> Text:
+    auc, confidence = marker.auc, marker.view.confidence
+    if not has_estimate(auc):
+        return f"The area under the ROC curve (AUC) of {marker.label} is {undefined(auc.note)}."
+    p = p_phrase(auc.p_value, confidence)
+    reading = {
+        1: f"It tells the two classes apart better than chance ({p}).",
+        0: f"The interval includes 0.5, the value of chance ({p}): these data neither show that it tells "
+        "the two classes apart, nor that it does not.",
+        -1: f"The interval lies below 0.5, the value of chance ({p}): it points the opposite way to the one declared.",
+        None: sentence(without_routine_notes(auc).note),
+    }[side_of_chance(auc)]
+    estimate = Strong(estimate_phrase(auc, AREA, confidence))
+    return [f"{marker.label} had an area under the ROC curve (AUC) of ", estimate, f". {reading}"]
+
+
+def auc_meaning(marker: MarkerView) -> str:
+    if marker.info.scale == "binary":
+        return "For a test with two results, the AUC is the mean of sensitivity and specificity."
+    return (
+        f"The AUC is the probability that a positive {marker.view.noun} has a {marker.info.direction} value "
+        "than a negative one, with ties counted as one half."
+    )
+
+
+def rule_finding(marker: MarkerView, rule: RuleInfo) -> Text:
+    def measure(name: str, right: str, wrong: str) -> Text:
+        row = marker.row(name, rule.setting)
+        hits, misses = (marker.row(cell, rule.setting).estimate for cell in (right, wrong))
+        interval = f"; {marker.view.ci} {limits(row, PERCENT)}" if has_interval(row) else ""
+        return [f"{name} ", Strong(PERCENT(row.estimate)), f" ({count(hits)}/{count(hits + misses)}{interval})"]
+
+    if marker.info.scale == "binary":
+        opening: Text = ["Reading ", Strong(marker.when(rule)), " as a positive test gave "]
+    else:
+        kind = {"fixed": "pre-specified cut-off", "two_sided": "two-sided rule"}.get(rule.kind, "cut-off")
+        how = " (highest Youden index)" * (rule.kind == "youden")
+        opening = [f"The {kind} ", Strong(marker.when(rule)), f"{how} gave "]
+    sensitivity = measure("sensitivity", "true_positives", "false_negatives")
+    specificity = measure("specificity", "true_negatives", "false_positives")
+    return joined([[opening, sensitivity, " and ", specificity, "."], _outlook(marker, rule)])
+
+
+def _outlook(marker: MarkerView, rule: RuleInfo) -> str:
+    if rule.prespecified:
+        return ""
+    hits, passes = (marker.row(f"{name}_validated", rule.setting) for name in ("sensitivity", "specificity"))
+    if not has_estimate(hits):
+        return f"It was chosen on these data; its accuracy on new subjects is {undefined(hits.note)}."
+    return (
+        f"It was chosen on these data; for new subjects, resampling suggests sensitivity "
+        f"{PERCENT(hits.estimate)} and specificity {PERCENT(passes.estimate)}."
+    )
+
+
+def predictive_finding(marker: MarkerView, rule: RuleInfo) -> str:
+    """At the first prevalence that the study states; empty if it states none."""
+    for prevalence in marker.view.study.prevalence[:1]:
+        ppv, npv = (marker.row(name, f"{rule.setting}, {stated(prevalence)}") for name in ("ppv", "npv"))
+        if has_estimate(ppv) and has_estimate(npv):
+            return (
+                f"At a prevalence of {level(prevalence)}, the positive predictive value would be "
+                f"{estimate_phrase(ppv, PERCENT)} and the negative one {estimate_phrase(npv, PERCENT)}."
+            )
+    return ""
+
+
+def stated(prevalence: float) -> str:
+    """The setting of the rows that assume this prevalence."""
+    return f"prevalence {prevalence:.10g}"
+
+
+def grey_zone_finding(marker: MarkerView) -> str:
+    zone = marker.view.study.grey_zone
+    if zone is None or not marker.has("grey_zone_positives"):
+        return ""
+    when = {rule.kind: marker.when(rule) for rule in marker.usable_rules}
+    aims = f"sensitivity of at least {level(zone.sensitivity)}", f"specificity of at least {level(zone.specificity)}"
+    out = f"Results not {when['rule_out']} rule out" if "rule_out" in when else "No cut-off rules out"
+    into = f"results {when['rule_in']} rule in" if "rule_in" in when else "no cut-off rules in"
+    thresholds = f"{_negated(out)} ({aims[0]}), and {into} ({aims[1]})."
+    positives, negatives, everyone = (marker.row(f"grey_zone_{who}") for who in ("positives", "negatives", "share"))
+    if not positives.estimate and not negatives.estimate:
+        return f"{thresholds} There is no grey zone in this sample: one cut-off meets both requirements."
+    shares = [f"{PERCENT(everyone.estimate)} of this sample"] if has_estimate(everyone) else []
+    shares += [
+        f"{PERCENT(marker.row('grey_zone_share', stated(share)).estimate)} at a prevalence of {level(share)}"
+        for share in marker.view.study.prevalence
+    ]
+    return (
+        f"{thresholds} The grey zone that remains holds {PERCENT(positives.estimate)} of the positives and "
+        f"{PERCENT(negatives.estimate)} of the negatives{': ' * bool(shares)}{', or '.join(shares)}."
+    )
+
+
+def _negated(text: str) -> str:
+    return text.replace("Results not ≥", "Results <").replace("Results not ≤", "Results >")

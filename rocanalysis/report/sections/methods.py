@@ -1,0 +1,210 @@
+"""The methods, written from the results themselves so that they cover just what was run."""
+
+from collections.abc import Sequence
+
+from rocanalysis import __version__
+from rocanalysis.report.document import Block, Paragraph, References, Section
+from rocanalysis.report.marker_view import MarkerView
+from rocanalysis.report.numbers import count, has_estimate, level
+from rocanalysis.report.references import cite
+from rocanalysis.report.sections.areas import range_name
+from rocanalysis.report.text import Text, joined, listing, paragraphs_of
+from rocanalysis.report.view import StudyView
+from rocanalysis.results import Row
+
+_AUC_INTERVALS: dict[str, Text] = {
+    "score": ["Newcombe's score interval", cite("newcombe2006"), ", its variance rescaled towards that estimate"],
+    "wald": "the Wald interval",
+    "logit": "the Wald interval on the logit scale",
+    "bootstrap": "the stratified percentile bootstrap interval",
+}
+DESCRIBED_INTERVALS = frozenset(
+    [
+        *_AUC_INTERVALS,
+        *("hanley_mcneil", "bayesian_bootstrap", "near_optimal", "quantile"),
+        *("wilson", "mover", "wilson_out_of_bag", "mover_out_of_bag", "delta", "delta_log", "delta_probit"),
+    ]
+)
+"""The names in `Row.interval` that these sentences account for."""
+
+
+def methods_section(view: StudyView, markers: Sequence[MarkerView], further: Sequence[Text]) -> Section:
+    """`further` holds the sentences of the other topics."""
+    rows = [row for marker in markers for row in marker.rows if has_estimate(row)]
+    texts = [
+        *paragraphs_of(view.study.text.methods),
+        joined([*_design(view, markers), *_areas(view, markers, rows), *_cutoffs(view, markers, rows)]),
+        joined(further),
+        joined([*_other_estimators(view, markers, rows), *_computing(view, rows)]),
+    ]
+    blocks: list[Block] = [Paragraph(text) for text in texts if text]
+    return Section("methods", "Methods", [*blocks, Section("references", "References", [References()])])
+
+
+def _design(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
+    lower = [view.label(name) for name, info in view.results.markers.items() if info.direction == "lower"]
+    if len(lower) in (0, len(view.results.markers)):
+        direction = f"{'Lower' if lower else 'Higher'} values were taken to indicate a positive"
+    else:
+        named = listing(lower) if len(lower) <= 10 else f"{count(len(lower))} markers"
+        direction = f"Higher values were taken to indicate a positive (lower values for {named})"
+    texts: list[Text] = [f"{direction}; the direction was not chosen from the data."]
+    data = view.results.data
+    if any(data.markers[marker.name].exclusions for marker in markers):
+        texts.append(
+            f"{view.noun.capitalize()}s without a usable result were left out for that marker, with no imputation."
+        )
+    if any(marker.has_indeterminate for marker in markers):
+        texts.append("Indeterminate results were left out, and then read as positive and as negative in turn.")
+    if any(marker.info.below is not None or marker.info.above is not None for marker in markers):
+        texts.append("Results beyond the measuring range were ranked as ties.")
+    return texts
+
+
+def _areas(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]) -> list[Text]:
+    study = view.study
+    if study.cluster:
+        variance = ["Obuchowski's method for clustered data", cite("obuchowski1997")]
+    else:
+        variance = ["DeLong's method", cite("delong1988")]
+    texts: list[Text] = [
+        [
+            "The area under the empirical ROC curve (AUC) was estimated with ties counted as one half, and its variance by ",
+            variance,
+            ".",
+        ]
+    ]
+    if any(marker.auc.interval for marker in markers):
+        interval = _AUC_INTERVALS[study.auc_interval]
+        texts.append(
+            [
+                f"Its {level(study.confidence)} confidence interval (CI) is ",
+                interval,
+                "; the test against 0.5 inverts this interval.",
+            ]
+        )
+    if ranges := dict.fromkeys(range_name(row.setting) for row in rows if row.quantity == "partial_auc"):
+        texts.append([f"Partial areas ({'; '.join(ranges)}) are given raw and standardised", cite("mcclish1989"), "."])
+    resampled = {row.quantity for row in rows if row.interval == "bayesian_bootstrap"}
+    parts = {
+        "the pointwise band of the curve": any(
+            m.curve("band", "bootstrap") and m.info.scale != "binary" for m in markers
+        ),
+        "the CIs of partial areas": "partial_auc" in resampled,
+        "the CI of sensitivity at a fixed specificity": "sensitivity_at_specificity" in resampled,
+        "the CI of specificity at a fixed sensitivity": "specificity_at_sensitivity" in resampled,
+    }
+    if made := listing(name for name, run in parts.items() if run):
+        texts.append(
+            ["The Bayesian bootstrap", cite("rubin1981"), f", with a Jeffreys prior at the extremes, gave {made}."]
+        )
+    return texts
+
+
+def _cutoffs(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]) -> list[Text]:
+    rules = [rule for marker in markers for rule in marker.rules]
+    intervals = {row.interval for row in rows if row.method == "empirical"}
+    texts: list[Text] = []
+    if fixed := [f"{m.label} {m.when(rule)}" for m in markers for rule in m.usable_rules if rule.kind == "fixed"]:
+        texts.append(f"The pre-specified {'cut-off was' if len(fixed) == 1 else 'cut-offs were'} {listing(fixed)}.")
+    if chosen := list(dict.fromkeys(rule.description for rule in rules if not rule.prespecified)):
+        named = joined([[chosen[0], cite("youden1950")], *chosen[1:]], "; ")
+        texts.append(["Data-driven cut-offs were chosen among the observed values by these rules: ", named, "."])
+    if "near_optimal" in intervals:
+        texts.append("The CI of an optimal cut-off spans the values that came within sampling error of the optimum.")
+    if "quantile" in intervals:
+        texts.append("The CI of a cut-off that meets a requirement is that of the corresponding quantile.")
+    if intervals & {"wilson", "wilson_out_of_bag"}:
+        sizes = ", on sample sizes reduced for clustering" if view.study.cluster else ""
+        texts.append(
+            [
+                ["Proportions have Wilson's intervals", cite("wilson1927"), f"{sizes}; those of Youden's index and "],
+                ["of ratios were recovered from them (MOVER)", cite("zou2008", "donner2012"), "."],
+            ]
+        )
+    if "wilson_out_of_bag" in intervals:
+        texts.append(
+            [
+                "Each data-driven rule was validated by choosing its cut-off again in every bootstrap sample and "
+                "applying it to the subjects left out",
+                cite("thiele2021"),
+                "; its intervals were widened to include those around the validated values.",
+            ]
+        )
+    if view.study.prevalence and any(rule.positive_when for rule in rules):
+        shares = listing(map(level, view.study.prevalence))
+        texts.append(
+            f"Predictive values at a prevalence of {shares} follow from the likelihood ratios by Bayes' theorem."
+        )
+    if view.study.design == "case_control":
+        texts.append("As the design is case-control, nothing was computed at the sample's own prevalence.")
+    return texts
+
+
+def _other_estimators(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]) -> list[Text]:
+    fitted = {row.method for row in rows if row.quantity == "auc"}
+    names = {
+        "piecewise_linear": "piecewise linear",
+        "kernel": "biweight kernel",
+        "binormal": "binormal",
+        "unbiased": "best unbiased normal",
+    }
+    texts: list[Text] = []
+    if smooth := [name for method, name in names.items() if method in fitted]:
+        noun = "estimator" + "s" * (len(smooth) > 1)
+        texts.append(
+            [
+                f"As a secondary analysis, curves were also fitted by the {listing(smooth)} {noun}",
+                cite("kutalek2010"),
+                ".",
+            ]
+        )
+    if powers := {row.note for row in rows if row.quantity == "boxcox_lambda"}:
+        how = listing(
+            sorted({"estimated": "fitted to both classes jointly"}.get(note, "as specified") for note in powers), "or"
+        )
+        texts.append(
+            ["Where λ is given, the normal model applies after a Box–Cox transform", cite("box1964"), f", {how}."]
+        )
+    if any(row.quantity == "normality" for row in rows):
+        texts.append(
+            [
+                "Normality was examined by Q–Q plots and the Shapiro–Francia test",
+                cite("royston1993"),
+                ", which did not decide the choice of model.",
+            ]
+        )
+    if "ordinal_binormal" in fitted:
+        texts.append(["A binormal curve was fitted to ratings by maximum likelihood", cite("dorfman1969"), "."])
+    if any(row.interval.startswith("delta") for row in rows):
+        texts.append(
+            "Binormal intervals use the delta method" + ", allowing for an estimated λ" * ("estimated" in powers) + "."
+        )
+    bands: list[Text] = []
+    if any(marker.curve("band", "working_hotelling", marker.binormal_method) for marker in markers):
+        bands.append(["the Working–Hotelling method", cite("ma1993")])
+    if any(marker.curve("band", "kolmogorov_smirnov") and marker.info.scale != "binary" for marker in markers):
+        bands.append(["Kolmogorov–Smirnov limits on both classes", cite("campbell1994")])
+    if bands:
+        texts.append(["Simultaneous bands come from ", joined(bands, " and from "), "."])
+    if any(row.interval == "hanley_mcneil" for row in rows):
+        texts.append(
+            [
+                "Other intervals for the AUC, among them Hanley and McNeil's",
+                cite("hanley1982"),
+                ", are given for comparison.",
+            ]
+        )
+    return texts
+
+
+def _computing(view: StudyView, rows: Sequence[Row]) -> list[Text]:
+    study = view.study
+    texts: list[Text] = []
+    if any("bootstrap" in row.interval for row in rows):
+        drawn = "drew whole subjects, with all their observations" if study.cluster else "was stratified by true status"
+        texts.append(f"Resampling {drawn}, with {count(study.replicates)} replicates and seed {study.seed}.")
+    remarks = dict.fromkeys(part for row in rows for part in row.note.split("; ") if part.startswith("large-sample"))
+    texts += [f"The size of the sample called for a {remark}." for remark in remarks]
+    version = view.results.provenance.versions.get("rocanalysis", __version__)
+    return [*texts, f"The analysis was done with rocanalysis {version}."]

@@ -1,0 +1,176 @@
+"""The first page: findings, one figure, one table and the cautions."""
+
+from collections.abc import Sequence
+
+from rocanalysis.report.document import Block, Cautions, Columns, Paragraph, Section, Stack, Table
+from rocanalysis.report.marker_view import MarkerView
+from rocanalysis.report.numbers import (
+    AREA,
+    PERCENT,
+    PROPORTION,
+    count,
+    counted,
+    estimate_phrase,
+    has_estimate,
+    undefined,
+)
+from rocanalysis.report.sections import findings
+from rocanalysis.report.sections.curves import marker_roc, markers_roc
+from rocanalysis.report.text import Muted, Noted, Strong, Text, joined, listing, paragraphs_of, plain
+from rocanalysis.report.view import StudyView
+from rocanalysis.results import Caution, RuleInfo
+
+MODEL_CAUTIONS = ("poor_fit", "hooked")
+"""These concern numbers that the summary does not use, and stand beside those numbers instead."""
+_FITS_BESIDE_THE_FIGURE = 1050
+"""Characters."""
+_MOST_NAMED = 10
+
+
+def summary_section(view: StudyView, markers: Sequence[MarkerView], further: Sequence[Text]) -> Section:
+    """`further` holds the findings of the other topics."""
+    single = len(view.results.markers) == 1
+    texts = [_subjects(view, markers), *(_one(markers[0]) if single else _several(view, markers)), *further]
+    paragraphs = [Paragraph(text) for text in texts if text]
+    blocks: list[Block] = [Paragraph(text) for text in paragraphs_of(view.study.text.summary)]
+    figure = marker_roc(markers[0]) if single else markers_roc(markers)
+    beside = _leading_part(paragraphs) if figure else 0
+    if figure:
+        blocks.append(Columns([Stack(paragraphs[:beside]), figure]))
+    cautions = [each for each in view.results.cautions if each.kind not in MODEL_CAUTIONS or each.versus]
+    blocks += [*paragraphs[beside:], Cautions(caution_items(view, cautions)), _table(view, markers)]
+    return Section("summary", "Summary", blocks)
+
+
+def caution_items(view: StudyView, cautions: Sequence[Caution]) -> list[Text]:
+    """A caution that holds for several markers is given once."""
+    subjects: dict[str, list[str]] = {}
+    for caution in cautions:
+        pair = " against ".join(view.label(name) for name in (caution.marker, caution.versus) if name)
+        subject = f"{pair} ({caution.group})" if pair and caution.group else pair or caution.group
+        subjects.setdefault(caution.text, []).append(subject)
+    items: list[Text] = []
+    for text, all_names in subjects.items():
+        names = list(dict.fromkeys(filter(None, all_names)))
+        if len(names) > _MOST_NAMED:
+            names[_MOST_NAMED - 1 :] = [f"{count(len(names) - _MOST_NAMED + 1)} others"]
+        items.append([Strong(f"{listing(names)}: "), text] if names else text)
+    return items
+
+
+def _leading_part(paragraphs: Sequence[Paragraph]) -> int:
+    length = 0
+    for place, paragraph in enumerate(paragraphs):
+        length += len(plain(paragraph.text)) + 40
+        if place > 1 and length > _FITS_BESIDE_THE_FIGURE + 150:
+            return place
+    return len(paragraphs)
+
+
+def _subjects(view: StudyView, markers: Sequence[MarkerView]) -> str:
+    data = view.results.data
+    single = len(view.results.markers) == 1
+    kept = data.markers[markers[0].name].analysed if single else data.kept
+    clustered = f" from {counted(data.clusters, 'subject')}" if data.clusters and kept == data.kept else ""
+    positive, negative = (name[0].lower() + name[1:] for name in view.class_names.values())
+    text = (
+        f"The analysis covers {counted(kept.total, view.noun)}{clustered}: "
+        f"{count(kept.positive)} {positive} and {count(kept.negative)} {negative}."
+    )
+    if left_out := data.read.total - kept.total:
+        text += (
+            f" Of the {count(data.read.total)} read, {count(left_out)} {'was' if left_out == 1 else 'were'} left out."
+        )
+    if not single and any(data.markers[marker.name].analysed != kept for marker in markers):
+        text += " Not all of them have a result for every marker."
+    return text
+
+
+def _one(marker: MarkerView) -> list[Text]:
+    texts = [findings.auc_finding(marker)]
+    for place, rule in enumerate(marker.leading_rules):
+        predictive = "" if place else findings.predictive_finding(marker, rule)
+        texts.append(joined([findings.rule_finding(marker, rule), predictive]))
+    texts += [
+        f"The best cut-off is {undefined(marker.why_no_cutoff(rule))}."
+        for rule in marker.rules
+        if rule.kind == "youden" and not rule.positive_when
+    ]
+    return [*texts, findings.grey_zone_finding(marker)]
+
+
+def _several(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
+    ranked = sorted((each for each in markers if has_estimate(each.auc)), key=lambda each: -each.auc.estimate)
+    if len(ranked) < 2:
+        return [findings.auc_finding(marker) for marker in markers]
+
+    def area(marker: MarkerView) -> Text:
+        confidence = view.confidence if marker is ranked[0] else None
+        return [Strong(estimate_phrase(marker.auc, AREA, confidence)), f" for {marker.label}"]
+
+    if len(ranked) <= 3:
+        areas = ["was ", joined(map(area, ranked[:-1]), ", "), " and ", area(ranked[-1])]
+    else:
+        areas = ["ranged from ", area(ranked[0]), " down to ", area(ranked[-1])]
+    screen = len(markers) < len(view.results.markers)
+    opening = f"Among the {len(markers)} markers analysed in full, the" if screen else "The"
+    text = [f"{opening} area under the ROC curve (AUC) ", areas, "."]
+    # Markers selected for their AUC are judged against chance by the screen, which allows for that.
+    return [text if screen else joined([text, *_against_chance(ranked)])]
+
+
+def _against_chance(markers: Sequence[MarkerView]) -> list[str]:
+    sides = {side: [m.label for m in markers if findings.side_of_chance(m.auc) == side] for side in (1, 0, -1)}
+    if len(sides[1]) == len(markers):
+        return ["Each tells the two classes apart better than chance: every interval lies above 0.5."]
+    readings = {
+        1: "The interval lies above 0.5, the value of chance, for {}.",
+        0: "The interval includes 0.5 for {}, so the data do not settle whether that is better than chance.",
+        -1: "The interval lies below 0.5 for {}, against the declared direction.",
+    }
+    return [readings[side].format(listing(labels)) for side, labels in sides.items() if labels]
+
+
+def _table(view: StudyView, markers: Sequence[MarkerView]) -> Table:
+    rows: list[list[Text]] = []
+    for marker in markers:
+        analysed = view.results.data.markers[marker.name].analysed
+        sizes = Muted(f"({count(analysed.positive)} + {count(analysed.negative)})")
+        lines = [_rule_cells(marker, rule) for rule in marker.leading_rules] or [_no_rule_cells(marker)]
+        rows.append([[marker.label, " ", sizes], marker.cell("auc"), *lines[0]])
+        rows += [["", "", *line] for line in lines[1:]]
+    rules = [rule for marker in markers for rule in marker.leading_rules]
+    notes = [
+        f"In brackets: the numbers of positive + negative {view.noun}s, and {view.ci}s. "
+        "J = sensitivity + specificity − 1."
+    ]
+    if not all(rule.prespecified for rule in rules):
+        notes.append(
+            "A data-driven cut-off has the highest J in this sample. Its validated J, from the out-of-bag "
+            "bootstrap, is what it can be expected to achieve on new subjects."
+        )
+    header = ["Marker", "AUC", "Test positive", "Sensitivity", "Specificity", "Youden's J"]
+    return Table(
+        "Accuracy of " + (markers[0].label if len(markers) == 1 else "each marker") + ".",
+        header,
+        rows,
+        notes,
+        "lccccc",
+        stacked=True,
+    )
+
+
+def _rule_cells(marker: MarkerView, rule: RuleInfo) -> list[Text]:
+    youden, validated = (marker.row(name, rule.setting) for name in ("youden", "youden_validated"))
+    outlook = [" ", Muted(f"validated {PROPORTION(validated.estimate)}")] if has_estimate(validated) else []
+    return [
+        [marker.when(rule), " ", Muted("pre-specified" if rule.prespecified else "data-driven")],
+        marker.cell("sensitivity", rule.setting, PERCENT),
+        marker.cell("specificity", rule.setting, PERCENT),
+        [PROPORTION(youden.estimate), outlook],
+    ]
+
+
+def _no_rule_cells(marker: MarkerView) -> list[Text]:
+    reason = marker.why_no_cutoff(marker.rules[0]) if marker.rules else marker.auc.note
+    return [Noted("undefined", reason), "–", "–", "–"]
