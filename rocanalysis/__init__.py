@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from rocanalysis.api.areas import *  # noqa: F403
     from rocanalysis.api.curves import *  # noqa: F403
     from rocanalysis.api.cutoffs import *  # noqa: F403
+    from rocanalysis.api.planning import *  # noqa: F403
     from rocanalysis.api.study import *  # noqa: F403
 
 # Each is imported on first use, so that `import rocanalysis` and the command line start at once.
@@ -18,6 +19,14 @@ _PUBLIC = {
     "areas": ("auc", "average_precision", "partial_auc", "roc_point"),
     "curves": ("band", "binormal", "ordinal_binormal", "roc_curve"),
     "cutoffs": ("cutoff", "grey_zone", "two_by_two", "two_sided_cutoffs"),
+    "planning": (
+        "sample_size_accuracy",
+        "sample_size_auc",
+        "sample_size_auc_width",
+        "sample_size_comparison",
+        "sample_size_equivalence",
+        "sample_size_noninferiority",
+    ),
     "study": ("analyze",),
 }
 _MODULES = {name: module for module, names in _PUBLIC.items() for name in names}

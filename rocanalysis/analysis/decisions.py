@@ -2,21 +2,26 @@
 
 import math
 from dataclasses import replace
+from typing import Final
 
 import numpy as np
 
 from rocanalysis.analysis.areas import NO_OWN_PREVALENCE, own_prevalence_note, stored_points
 from rocanalysis.analysis.findings import Findings
 from rocanalysis.analysis.marker import MarkerRun
-from rocanalysis.analysis.rules import Asked, asked_rules
-from rocanalysis.results import MarkerInfo, RuleInfo
+from rocanalysis.analysis.rules import Asked, asked_rules, fixed_value
+from rocanalysis.analysis.wording import positive_when, same_split
+from rocanalysis.results import RuleInfo
 from rocanalysis.stats.accuracy import AT_SAMPLE_PREVALENCE, at_prevalence, expected_cost, threshold_table
 from rocanalysis.stats.arrays import Bools
 from rocanalysis.stats.cutoffs import Cutoff, chosen_cutoff, fixed_cutoff
 from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError
 from rocanalysis.stats.grey_zone import grey_zone_shares
 from rocanalysis.stats.rules import Rule
-from rocanalysis.stats.two_sided import looks_two_sided, two_sided_rule
+from rocanalysis.stats.two_sided import fixed_two_sided_rule, looks_two_sided, two_sided_rule
+
+_BOTH: Final = "two_sided"
+_LIMITS = ("cutoff_low", "cutoff_high")
 
 
 def analyse_decisions(marker: MarkerRun, findings: Findings) -> None:
@@ -53,7 +58,7 @@ def _apply(marker: MarkerRun, asked: Asked, findings: Findings) -> None:
         findings.rules.append(asked.info)
         findings.add("cutoff", "empirical", Estimate.undefined(reason), setting)
         return
-    info = _described(asked.info, result, marker.info)
+    info = _described(asked.info, result, marker)
     findings.rules.append(info)
     marker.cutoffs[setting] = result.cutoff.estimate
     remarks = [
@@ -69,13 +74,12 @@ def _apply(marker: MarkerRun, asked: Asked, findings: Findings) -> None:
         findings.add("expected_cost", "empirical", cost, setting)
 
 
-def _described(rule: RuleInfo, result: Cutoff, marker: MarkerInfo) -> RuleInfo:
-    cutoff, same_split = result.cutoff.estimate, ""
-    if marker.scale == "continuous" and marker.measured(cutoff) and marker.measured(result.next_value):
-        beyond, reach = ("above", "up") if marker.direction == "higher" else ("below", "down")
-        same_split = f"{beyond} {marker.value_text(result.next_value)} and {reach} to {marker.value_text(cutoff)}"
-    tied = [marker.rule_text(value) for value in result.tied]
-    return rule.model_copy(update={"positive_when": marker.rule_text(cutoff), "same_split": same_split, "tied": tied})
+def _described(rule: RuleInfo, result: Cutoff, marker: MarkerRun) -> RuleInfo:
+    cutoff = result.cutoff.estimate
+    if rule.prespecified:
+        return rule.model_copy(update={"positive_when": marker.info.rule_text(cutoff)})
+    leading, *tied = (positive_when(marker, value) for value in (cutoff, *result.tied))
+    return rule.model_copy(update={"positive_when": leading, "same_split": same_split(marker, cutoff), "tied": tied})
 
 
 def _grey_zone(marker: MarkerRun, findings: Findings) -> None:
@@ -99,7 +103,7 @@ def _grey_zone(marker: MarkerRun, findings: Findings) -> None:
 
 def _two_sided(marker: MarkerRun, findings: Findings) -> list[float]:
     """Adds the two-sided rule where it applies, and returns its cut-offs."""
-    asked, seen = marker.keys.two_sided, looks_two_sided(marker.sample)
+    asked, seen, confidence = marker.keys.two_sided, looks_two_sided(marker.sample), marker.study.confidence
     if seen:
         findings.caution(
             "two_sided",
@@ -107,23 +111,25 @@ def _two_sided(marker: MarkerRun, findings: Findings) -> list[float]:
         )
     if not (seen if asked is None else asked):
         return []
-    description = "highest Youden index with a low and a high cut-off"
-    info = RuleInfo(
-        marker=marker.name, setting="two_sided", kind="two_sided", description=description, prespecified=False
-    )
-    try:
-        rule = two_sided_rule(marker.resamples, marker.study.confidence)
-    except UndefinedError as reason:
-        findings.rules.append(info)
-        findings.add_all(
-            "empirical", dict.fromkeys(("cutoff_low", "cutoff_high"), Estimate.undefined(reason)), "two_sided"
-        )
-        return []
-    when = f"{marker.info.rule_text(rule.low, 'lower')} or {marker.info.rule_text(rule.high, 'higher')}"
+    fixed = isinstance(asked, tuple)
+    description = "fixed in advance" if fixed else "highest Youden index with a low and a high cut-off"
+    info = RuleInfo(marker=marker.name, setting=_BOTH, kind=_BOTH, description=description, prespecified=fixed)
+    if isinstance(asked, tuple):
+        low, high = (fixed_value(marker, typed, _BOTH) for typed in asked)
+        rule = fixed_two_sided_rule(marker.sample, low, high, confidence)
+        when = f"{marker.info.rule_text(low, 'lower')} or {marker.info.rule_text(high, 'higher')}"
+    else:
+        try:
+            rule = two_sided_rule(marker.resamples, confidence)
+        except UndefinedError as reason:
+            findings.rules.append(info)
+            findings.add_all("empirical", dict.fromkeys(_LIMITS, Estimate.undefined(reason)), _BOTH)
+            return []
+        when = f"{positive_when(marker, rule.low, 'lower')} or {positive_when(marker, rule.high, 'higher')}"
     findings.rules.append(info.model_copy(update={"positive_when": when}))
-    limits = {"cutoff_low": Estimate(rule.low), "cutoff_high": Estimate(rule.high)}
-    findings.noting(f"positive when {when}; data-driven").add_all("empirical", limits, "two_sided")
-    add_measures(marker, rule.measures, "two_sided", findings)
+    noted = findings.noting(f"positive when {when}; {'pre-specified' if fixed else 'data-driven'}")
+    noted.add_all("empirical", dict(zip(_LIMITS, map(Estimate, (rule.low, rule.high)), strict=True)), _BOTH)
+    add_measures(marker, rule.measures, _BOTH, findings)
     return [rule.low, rule.high]
 
 

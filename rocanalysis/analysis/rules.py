@@ -6,6 +6,7 @@ from fractions import Fraction
 from rocanalysis.analysis.marker import MarkerRun
 from rocanalysis.config.base import Label
 from rocanalysis.errors import InputError
+from rocanalysis.ingest.labels import label_position
 from rocanalysis.results import RuleInfo
 from rocanalysis.stats import rules
 from rocanalysis.stats.rules import Rule, as_typed
@@ -36,7 +37,7 @@ def asked_rules(marker: MarkerRun) -> list[Asked]:
     else:
         ask("youden", "", "highest Youden index", rules.YOUDEN)
     for typed in marker.keys.cutoffs:
-        value = _fixed_value(marker, typed)
+        value = fixed_value(marker, typed)
         ask("fixed", marker.info.value_text(value), "fixed in advance", value)
     if marker.info.scale == "binary":
         return list(asked.values())
@@ -65,10 +66,11 @@ def asked_rules(marker: MarkerRun) -> list[Asked]:
     return list(asked.values())
 
 
-def _fixed_value(marker: MarkerRun, typed: Label) -> float:
-    info, where = marker.info, f"markers.{marker.name}.cutoffs"
+def fixed_value(marker: MarkerRun, typed: Label, key: str = "cutoffs") -> float:
+    """A cut-off from the marker's keys as a number. Raises InputError if it does not suit the data."""
+    info, where = marker.info, f"markers.{marker.name}.{key}"
     if info.levels:
-        position = info.levels.index(str(typed)) if str(typed) in info.levels else None
+        position = label_position(typed, info.levels)
         if position is None:
             raise InputError(f"{where}: '{typed}' is not one of the levels {', '.join(info.levels)}.")
         return position + 1.0

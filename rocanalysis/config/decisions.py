@@ -13,10 +13,17 @@ class MarkerDecisions(Keys):
     """Decision rules of one marker."""
 
     cutoffs: Labels = Field([], description="Cut-offs fixed in advance: values, or names from `levels`.")
-    two_sided: bool | None = Field(
+    two_sided: bool | tuple[float, float] | None = Field(
         None,
-        description="Also find a low and a high cut-off. The default where the curve clearly calls for it.",
+        description="Also find a low and a high cut-off: the default where the curve clearly calls for it. "
+        "`[low, high]` fixes them in advance.",
     )
+
+    @model_validator(mode="after")
+    def _low_comes_first(self) -> Self:
+        if isinstance(self.two_sided, tuple) and self.two_sided[0] >= self.two_sided[1]:
+            raise ValueError("two_sided takes [low, high], with the lower cut-off first.")
+        return self
 
 
 class Errors(Keys):

@@ -65,7 +65,7 @@ def score_variance(sample: Sample, variance: AreaVariance) -> Callable[[float], 
     return lambda auc: ratio * newcombe(auc)
 
 
-def _score(sample: Sample, variance: AreaVariance, confidence: float) -> Estimate:
+def score_interval(sample: Sample, variance: AreaVariance, confidence: float) -> Estimate:
     auc, at, z = variance.area, score_variance(sample, variance), critical_value(confidence)
     lower, upper = (boundary(lambda t: (auc - t) ** 2 <= z * z * at(t), auc, end) for end in (0, 1))
     statistic = (auc - CHANCE) / math.sqrt(at(CHANCE))
@@ -91,4 +91,4 @@ def _hanley_mcneil(sample: Sample, variance: AreaVariance, confidence: float) ->
     return clipped(wald(variance.area, se, confidence, name="hanley_mcneil", null=CHANCE), 0, 1)
 
 
-_FORMULAS = {"score": _score, "wald": _wald, "logit": _logit, "hanley_mcneil": _hanley_mcneil}
+_FORMULAS = {"score": score_interval, "wald": _wald, "logit": _logit, "hanley_mcneil": _hanley_mcneil}

@@ -89,9 +89,9 @@ def mover_difference(first: Estimate, second: Estimate, correlation: float = 0) 
     )
 
 
-def boundary(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+def boundary(holds: Callable[[float], bool], inside: float, outside: float, steps: int = 60) -> float:
     """The point between `inside` and `outside` at which a condition stops holding, by bisection."""
-    for _ in range(60):
+    for _ in range(steps):
         middle = (inside + outside) / 2
         inside, outside = (middle, outside) if holds(middle) else (inside, middle)
     return inside

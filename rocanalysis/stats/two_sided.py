@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocanalysis.stats.accuracy import Table
+from rocanalysis.stats.accuracy import Table, measures
 from rocanalysis.stats.arrays import Counts, Floats
 from rocanalysis.stats.compiled import compiled
 from rocanalysis.stats.cutoffs import OUT_OF_BAG, apparent_only, validated_measures
@@ -37,6 +37,12 @@ def looks_two_sided(sample: Sample) -> bool:
     weaker_side = min(youden[high], -youden[low])
     # Smirnov's one-sided tail. Under any one-way relation, one of the two sides is at most chance.
     return bool(weaker_side > _SMALLEST_GAIN and math.exp(-2 * weaker_side**2 / (1 / n0 + 1 / n1)) < _FALSE_ALARMS)
+
+
+def fixed_two_sided_rule(sample: Sample, low: float, high: float, confidence: float) -> TwoSidedRule:
+    """The performance of two cut-offs that were set without looking at these data."""
+    values = sample.sign * sample.score
+    return TwoSidedRule(low, high, measures(Table.of(sample, (values <= low) | (values >= high)), confidence))
 
 
 def two_sided_rule(resamples: Resamples, confidence: float) -> TwoSidedRule:

@@ -1,0 +1,103 @@
+"""Power and precision of the intervals that a report leads with, if the markers are binormal.
+
+A test rejects when a confidence limit clears a bound. So power is the chance that the estimates
+land beyond the point at which the limit, computed as for real data, just touches that bound.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from rocanalysis.stats.auc import score_interval
+from rocanalysis.stats.delong import AreaVariance
+from rocanalysis.stats.estimate import Estimate, UndefinedError
+from rocanalysis.stats.intervals import boundary, mover_difference
+from rocanalysis.stats.sample import Sample
+
+MOST_PER_CLASS = 10**8
+FEWEST_PER_CLASS = 5
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
+
+
+@dataclass(frozen=True)
+class Design:
+    negatives: int
+    positives: int
+    sd_ratio: float = 1
+    """The positives' SD over the negatives'."""
+
+    def covariance(self, first: float, second: float, correlation: float) -> tuple[float, float]:
+        """The exact covariance of two empirical areas, as its parts from negatives and from positives."""
+        share = 1 / (1 + self.sd_ratio**2)
+        pair, negative, positive = (_joint_excess(first, second, correlation * s) for s in (1, share, 1 - share))
+        pairs = self.negatives * self.positives
+        return (pair / 2 + (self.positives - 1) * negative) / pairs, (
+            pair / 2 + (self.negatives - 1) * positive
+        ) / pairs
+
+    def interval(self, auc: float, confidence: float) -> Estimate:
+        """What a typical sample with this empirical area would report."""
+        sizes = Sample(np.array([False, True]), np.arange(2.0), count=np.array([self.negatives, self.positives]))
+        return score_interval(sizes, AreaVariance(auc, *self.covariance(auc, auc, 1)), confidence)
+
+    def variance(self, auc: float) -> float:
+        return sum(self.covariance(auc, auc, 1))
+
+
+def power_against(design: Design, auc: float, null: float, confidence: float) -> float:
+    """The chance that the AUC's interval lies wholly on the true side of `null`."""
+    if auc < null:
+        auc, null = 1 - auc, 1 - null
+    if design.interval(1 - 1e-9, confidence).lower <= null:
+        return 0
+    critical = boundary(lambda seen: design.interval(seen, confidence).lower <= null, null, 1 - 1e-9)
+    # The beta distribution with the area's mean and variance follows its skew near 1.
+    concentration = auc * (1 - auc) / design.variance(auc) - 1
+    return float(special.betaincc(auc * concentration, (1 - auc) * concentration, critical))
+
+
+def power_to_exceed(
+    design: Design, aucs: tuple[float, float], correlation: float, bound: float, confidence: float
+) -> float:
+    """The chance that the lower limit for the first AUC less the second lies above `bound`."""
+    variances = np.array([design.variance(auc) for auc in aucs])
+    covariance = sum(design.covariance(*aucs, correlation))
+    se = math.sqrt(variances.sum() - 2 * covariance)
+    # How each area moves, on average, when their difference is one standard error high.
+    drift = (variances - covariance) * [1, -1] / se
+
+    def falls_short(errors: float) -> bool:
+        first, second = (design.interval(auc, confidence) for auc in np.clip(aucs + errors * drift, 1e-9, 1 - 1e-9))
+        return mover_difference(first, second, covariance / math.sqrt(variances.prod())).lower <= bound
+
+    return float(special.ndtr(-boundary(falls_short, -6, 6, steps=24)))
+
+
+def smallest_design(enough: Callable[[Design], bool], ratio: float, sd_ratio: float = 1) -> Design:
+    """The fewest positives, with `ratio` negatives to each, that are enough."""
+
+    def design(positives: int) -> Design:
+        return Design(math.ceil(round(positives * ratio, 9)), positives, sd_ratio)
+
+    high = max(FEWEST_PER_CLASS, math.ceil(FEWEST_PER_CLASS / ratio))
+    low = high - 1
+    while not enough(design(high)):
+        low, high = high, 2 * high
+        if high * max(ratio, 1) > MOST_PER_CLASS:
+            raise UndefinedError(f"it would take more than {MOST_PER_CLASS:,} subjects in a class")
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if enough(design(middle)) else (middle, high)
+    return design(high)
+
+
+def _joint_excess(first: float, second: float, correlation: float) -> float:
+    """P(both) - P(first) P(second) for two normal events, by Sheppard's integral over the correlation."""
+    h, k = special.ndtri([first, second])
+    half = math.asin(correlation) / 2
+    angles = half * (_NODES + 1)
+    heights = np.exp(-((h - k) ** 2 / (2 * np.cos(angles) ** 2) + h * k / (1 + np.sin(angles))))
+    return float(half * np.sum(_WEIGHTS * heights) / (2 * math.pi))
