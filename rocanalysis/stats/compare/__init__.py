@@ -1,0 +1,1 @@
+"""Comparing samples over the same rows: two markers, or one marker in two subgroups."""
