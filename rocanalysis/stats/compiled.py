@@ -14,6 +14,11 @@ def compiled(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def vectorised(function: Function) -> Function:
+    """As `compiled`, but free to add in any order. Sums of whole numbers are exact all the same."""
+    return cast(Function, numba.njit(cache=True, nogil=True, fastmath={"reassoc"})(function))
+
+
 def inlined(function: Function) -> Function:
     """Leave a function as it is, but let compiled ones in the same file call it."""
     return register_jitable(function)

@@ -3,8 +3,16 @@
 import numpy as np
 
 from rocanalysis.stats.arrays import Counts, Floats
-from rocanalysis.stats.compiled import compiled
+from rocanalysis.stats.compiled import compiled, vectorised
 from rocanalysis.stats.sample import Tally
+
+
+@vectorised
+def _total(weights: Floats) -> float:
+    total = 0.0
+    for k in range(len(weights)):
+        total += weights[k]
+    return total
 
 
 @compiled
@@ -17,20 +25,21 @@ def trace(counts: Counts, fpr: Floats) -> tuple[Floats, Floats]:
     areas = np.empty_like(heights)
     for row in range(len(counts)):
         negatives, positives = counts[row, 0], counts[row, 1]
-        n0 = n1 = 0.0
-        for k in range(len(negatives)):
-            n0 += negatives[k]
-            n1 += positives[k]
+        n0, n1 = _total(negatives), _total(positives)
         false = true = area = 0.0
         k = len(negatives) - 1
         for point in range(len(fpr)):
             target = fpr[point] * n0
             # 1 - 0.9 falls just short of 0.1, and must still reach the step that stands there.
             reach = target * (1 + 1e-13)
-            while k >= 0 and false + negatives[k] <= reach:
-                area += negatives[k] * (true + positives[k] / 2)
-                false += negatives[k]
-                true += positives[k]
+            while k >= 0:
+                # An unsigned index skips the check for a negative one.
+                across, up = negatives[np.uint64(k)], positives[np.uint64(k)]
+                if false + across > reach:
+                    break
+                area += across * (true + up / 2)
+                false += across
+                true += up
                 k -= 1
             run = max(target - false, 0.0) if k >= 0 else 0.0
             rise = positives[k] * run / negatives[k] if run > 0 else 0.0
