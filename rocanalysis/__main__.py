@@ -1,0 +1,5 @@
+import sys
+
+from rocanalysis.cli import main
+
+sys.exit(main())

@@ -1,0 +1,124 @@
+"""Whether a marker's distribution has moved, within each class, so that a change of case mix is no drift.
+
+A run keeps a sketch of each distribution: the counts at and between some of its values. Where data
+only accumulates, taking an old sketch's counts from today's leaves just the rows added since.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocanalysis.archive.manifest import Stored
+from rocanalysis.ingest.dataset import Dataset
+
+Floats = NDArray[np.float64]
+
+_POINTS = 101
+_TOLERATED_LOSS = 0.1
+"""Data still counts as accumulating if corrections and removals are no more than this share."""
+
+
+class Sketch(Stored):
+    points: list[float]
+    counts: list[int]
+    """Subjects below the first point, at it, between it and the next, and so on."""
+
+
+class Distributions(Stored):
+    """`distributions.json`: by marker, a sketch of the negatives and one of the positives."""
+
+    markers: dict[str, tuple[Sketch, Sketch]]
+
+
+@dataclass(frozen=True)
+class Drift:
+    distance: float
+    """The largest change in sensitivity or specificity that any cut-off would see."""
+    p_value: float
+    among_positives: bool
+    cutoff: float
+    inclusive: bool
+    shares: tuple[float, float]
+    """Of that class, the shares below `cutoff` (or at it, if `inclusive`) then and now."""
+    subjects: int
+    added_only: bool
+    """Whether `subjects` are those added since, rather than all."""
+
+
+def sketch(dataset: Dataset, markers: list[str]) -> Distributions:
+    def of_class(marker: str, positive: bool) -> Sketch:
+        values, weights = _class_values(dataset, marker, positive)
+        ranks = np.linspace(0, len(values) - 1, min(_POINTS, len(values))).round().astype(int)
+        points = np.unique(np.sort(values)[ranks])
+        return Sketch(points=points.tolist(), counts=_cells(points, values, weights).astype(int).tolist())
+
+    return Distributions(markers={name: (of_class(name, False), of_class(name, True)) for name in markers})
+
+
+def drift(dataset: Dataset, marker: str, earlier: tuple[Sketch, Sketch], *, replaced: bool) -> Drift | None:
+    """Today's values against earlier sketches; None if nothing is new. `replaced` says that many rows left."""
+    classes = [_class_values(dataset, marker, positive) for positive in (False, True)]
+    then = [np.array(old.counts, dtype=float) for old in earlier]
+    now = [_cells(np.array(old.points), *values) for old, values in zip(earlier, classes, strict=True)]
+    added_only = not replaced and _accumulated(then, now)
+    if added_only:
+        now = [np.maximum(new - old, 0) for old, new in zip(then, now, strict=True)]
+    compared = [side for side in (0, 1) if then[side].sum() and now[side].sum()]
+    if not compared:
+        return None
+
+    # A subject's rows are taken to be worth no more than one, which errs on the side of silence.
+    rows_each = 1.0 if dataset.cluster is None else len(dataset.cluster) / len(np.unique(dataset.cluster))
+    sizes = {side: 1 / (1 / then[side].sum() + 1 / now[side].sum()) / rows_each for side in compared}
+    below = {side: (_shares_below(then[side]), _shares_below(now[side])) for side in compared}
+    distances = {side: float(np.abs(after - before).max()) for side, (before, after) in below.items()}
+    shift = sum(sizes[side] * (_superiority(then[side], now[side]) - 0.5) for side in compared)
+    # The rank-sum test, stratified by class, sees a shift best; Kolmogorov and Smirnov's sees any change.
+    p_values = [
+        math.erfc(abs(shift) / math.sqrt(sum(sizes.values()) / 12) / math.sqrt(2)),
+        *(2 * math.exp(-2 * sizes[side] * distances[side] ** 2) for side in compared),
+    ]
+    clearest = max(compared, key=lambda side: sizes[side] * distances[side] ** 2)
+    before, after = below[clearest]
+    cell = int(np.abs(after - before).argmax())
+    return Drift(
+        distances[clearest],
+        min(1.0, len(p_values) * min(p_values)),
+        bool(clearest),
+        earlier[clearest].points[cell // 2],
+        bool(cell % 2),
+        (float(before[cell]), float(after[cell])),
+        int(now[clearest].sum()),
+        added_only,
+    )
+
+
+def _class_values(dataset: Dataset, marker: str, positive: bool) -> tuple[Floats, NDArray[np.int64] | None]:
+    values = dataset.markers[marker].values
+    rows = (dataset.is_positive == positive) & ~np.isnan(values)
+    return values[rows], None if dataset.count is None else dataset.count[rows]
+
+
+def _cells(points: Floats, values: Floats, weights: NDArray[np.int64] | None) -> Floats:
+    cell = np.searchsorted(points, values, "left") + np.searchsorted(points, values, "right")
+    return np.bincount(cell, weights, minlength=2 * len(points) + 1).astype(float)
+
+
+def _accumulated(then: list[Floats], now: list[Floats]) -> bool:
+    """Whether the earlier values are still there, but for a loss that is small beside what was added."""
+    at_points = sum(old[1::2].sum() for old in then)
+    gains = [new - old for old, new in zip(then, now, strict=True)]
+    lost_at_points = -sum(np.minimum(gain[1::2], 0).sum() for gain in gains)
+    lost, added = (sum(np.maximum(sign * gain, 0).sum() for gain in gains) for sign in (-1, 1))
+    return bool(lost_at_points <= _TOLERATED_LOSS * at_points and lost <= _TOLERATED_LOSS * added)
+
+
+def _shares_below(cells: Floats) -> Floats:
+    return np.asarray(np.cumsum(cells)[:-1] / cells.sum())
+
+
+def _superiority(then: Floats, now: Floats) -> float:
+    """The chance that a value of now exceeds one of then, as in the rank-sum test."""
+    return float((np.cumsum(then) - then / 2) @ now / then.sum() / now.sum())

@@ -1,0 +1,132 @@
+"""`rocanalysis report`: one study from a data file and a few options."""
+
+import argparse
+import hashlib
+import shlex
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from rocanalysis.cli.options import Subparsers, add_command, add_workflow_options
+from rocanalysis.errors import InputError
+from rocanalysis.files import relative, write_whole
+from rocanalysis.workspace import folder_name
+
+_EXAMPLES = """\
+  rocanalysis report patients.xlsx --outcome diagnosis       list the columns that could be markers
+  rocanalysis report patients.xlsx --outcome diagnosis --positive sepsis --marker pct --marker albumin:lower
+
+The config that it used is saved in the output folder. Edit that for anything further, and give it to
+`rocanalysis run`."""
+
+_PASSED_ON = ("outcome", "positive", "negative", "sheet", "encoding", "groups", "id", "cluster", "count", "title")
+_MOST_CANDIDATES = 40
+
+
+def add_parser(subparsers: Subparsers) -> None:
+    parser = add_command(subparsers, "report", "report on one data file, with no config to write", _EXAMPLES)
+    add = parser.add_argument
+    add("data", type=Path, metavar="DATA", help="CSV or other delimited text, Excel, ODS, SPSS, Stata, SAS or Parquet")
+    add("--outcome", metavar="COL", help="the column with each subject's true status")
+    several: dict[str, Any] = {"action": "extend", "nargs": "+"}
+    add("--positive", metavar="VALUE", help="the outcome of positives; optional for 0/1, true/false, yes/no", **several)
+    add("--negative", metavar="VALUE", help="the outcome of negatives, if there are further outcomes", **several)
+    add(
+        "--marker",
+        metavar="COL[:lower]",
+        help="a test's column; with :lower, low values point to a positive",
+        **several,
+    )
+    add("--group", dest="groups", metavar="COL", help="a column that defines subgroups", **several)
+    add("--id", metavar="COL", help="the subject's identifier, to follow subjects from run to run")
+    add("--cluster", metavar="COL", help="the column that ties together several rows of one subject")
+    add("--count", metavar="COL", help="the column with the number of subjects that a row stands for")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--encoding", metavar="NAME", help="the encoding of a text file, such as cp1250")
+    add("--title", metavar="TEXT", help="the report's title")
+    add("--format", dest="formats", choices=("html", "pdf", "docx"), help="default: html and pdf", **several)
+    add_workflow_options(parser)
+    parser.set_defaults(handler=_report)
+
+
+def _report(options: argparse.Namespace) -> int:
+    from rocanalysis.cli.summary import summarise
+    from rocanalysis.cli.workflow import run_workflow
+    from rocanalysis.config import Config, parse
+    from rocanalysis.config.load import RESERVED_NAMES
+
+    if not options.data.is_file():
+        raise InputError(f"{options.data}: there is no such file.")
+    study = {key: value for key in _PASSED_ON if (value := getattr(options, key)) is not None}
+    if not (options.marker and options.outcome):
+        raise InputError(_candidates(options.data, study))
+    study["markers"] = _markers(options.marker)
+    name = folder_name(Path(options.data.name.removesuffix(".gz")).stem)
+    name += "-study" * (name.casefold() in RESERVED_NAMES)
+    out = options.out or Path("results")
+
+    def config(data: str) -> dict[str, Any]:
+        formats = {"formats": options.formats} if options.formats else {}
+        return formats | {"studies": {name: {"data": data, **study}}}
+
+    parse(Config, config(options.data.name), "The options")
+    keys = config(options.data.name) | {"base_dir": str(options.data.parent.absolute())}
+    outcome = run_workflow({"config_file": None, **keys}, out, options)
+    status = summarise(outcome, quiet=options.quiet)
+    if name in outcome.studies and name not in outcome.failures:
+        saved = _save(config(relative(options.data, out)), out, name)
+        if not options.quiet:
+            again = ["rocanalysis", "run", str(saved), *(["--out", str(out)] if options.out else [])]
+            print(f"\nThe config is saved. To go further, edit it and run: {shlex.join(again)}")
+    return status
+
+
+def _markers(typed: list[str]) -> dict[str, dict[str, str]]:
+    markers = {}
+    for text in typed:
+        column, _, direction = text.rpartition(":")
+        if not (column and direction.casefold() in ("lower", "higher")):
+            column, direction = text, "higher"
+        if column in markers:
+            raise InputError(f"--marker {column} is given twice.")
+        markers[column] = {"direction": direction.casefold()}
+    return markers
+
+
+def _candidates(data: Path, keys: dict[str, Any]) -> str:
+    from rocanalysis.config import parse
+    from rocanalysis.config.data import DataKeys
+    from rocanalysis.ingest.read import candidate_columns
+
+    reading = {key: value for key, value in keys.items() if key in DataKeys.model_fields}
+    columns = candidate_columns(data, parse(DataKeys, reading, "The options"))
+    request = "Name one or more markers with --marker COL, or --marker COL:lower if low values point to a positive."
+    if "outcome" not in keys:
+        request = f"Name the column of true statuses with --outcome COL.\n{request}"
+    if not columns:
+        return f"{request}\nNo column of {data.name} holds numbers."
+    shown = columns[:_MOST_CANDIDATES]
+    width = max(len(name) for name, _ in shown)
+    lines = [f"  {name:{width}}  {description}" for name, description in shown]
+    more = [f"  and {len(columns) - len(shown)} more"] * (len(columns) > len(shown))
+    return "\n".join([request, f"These columns of {data.name} could be markers:", *lines, *more])
+
+
+def _save(config: dict[str, Any], out: Path, name: str) -> Path:
+    """Under the first name that holds nothing, or an earlier config of ours that nobody has edited."""
+    import yaml
+
+    def signed(body: str) -> str:
+        checksum = hashlib.sha256(body.encode(errors="replace")).hexdigest()[:12]
+        return f"# Written by rocanalysis report ({checksum}). Once you edit it, it is never overwritten.\n{body}"
+
+    def is_free(path: Path) -> bool:
+        if not path.is_file():
+            return not path.exists()
+        text = path.read_bytes().decode(errors="replace")
+        return text == signed(text.partition("\n")[2])
+
+    paths = (out / f"{name}{f'-{number}' if number > 1 else ''}.yaml" for number in count(1))
+    path = next(filter(is_free, paths))
+    write_whole(path, signed(yaml.safe_dump(config, sort_keys=False, allow_unicode=True)))
+    return path

@@ -1,0 +1,137 @@
+"""Running the Snakefile in this process, and finding out what became of each study."""
+
+import argparse
+import io
+import os
+import shutil
+import signal
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext, redirect_stderr, suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from rocanalysis.archive.index import update_index
+from rocanalysis.archive.status import Status, statuses
+from rocanalysis.errors import InputError
+from rocanalysis.files import write_json
+from rocanalysis.jobs import QUIET, failure_of
+from rocanalysis.plan import hold_run_lock
+from rocanalysis.resources import BUNDLED
+from rocanalysis.workspace import STAMP, Failure, Workspace
+
+_LOG = ".work/.snakemake.log"
+_PROFILES = BUNDLED / "profiles"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    out: Path
+    studies: dict[str, Status]
+    """Those of this run."""
+    failures: dict[str, Failure]
+    """By study; under '' for the run as a whole."""
+    unchanged: set[str]
+
+
+def run_workflow(keys: Mapping[str, Any], out: Path, options: argparse.Namespace) -> Outcome:
+    """`keys` is the config. Snakemake works inside `<out>/.work`, so no path of the user's reaches a shell."""
+    workspace = Workspace(out.absolute())
+    try:
+        workspace.work.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise InputError(f"{out} cannot be the output folder: {error.strerror}.") from None
+    hold_run_lock(workspace.work.resolve())
+    # Under the lock, all that Snakemake remembers of other runs is of no use.
+    shutil.rmtree(workspace.work / ".snakemake", ignore_errors=True)
+    config = workspace.work / ".config.json"
+    write_json(config, {**keys, "out": ".."})
+    workspace.plan_file.unlink(missing_ok=True)
+    before = {stamp: stamp.stat().st_mtime_ns for stamp in workspace.out.glob(f"*/{STAMP}*")}
+    if options.quiet:
+        os.environ[QUIET] = "1"
+
+    log = io.StringIO()
+    try:
+        with nullcontext() if options.verbose else redirect_stderr(log), _interruptible():
+            succeeded = _snakemake(workspace, config, options)
+    finally:
+        config.unlink()
+    if succeeded:
+        shutil.rmtree(workspace.work / ".snakemake", ignore_errors=True)
+    if not workspace.plan_file.exists():
+        # A dry run, a drawing of the rules, or options that Snakemake refused.
+        failure = Failure(2 if options.snakemake else 1, _last_lines(log.getvalue()))
+        return Outcome(out, {}, {} if succeeded else {"": failure}, set())
+    stamps = {name: workspace.stamp(name, digest) for name, digest in workspace.planned().items()}
+    failures = _failures(workspace, stamps, log.getvalue()) if not succeeded else {}
+    try:
+        update_index(workspace, failures)
+    except (InputError, OSError) as error:
+        failures[""] = failure_of(error)
+    found = statuses(workspace, failures).studies
+    done = {name: stamp.stat().st_mtime_ns for name, stamp in stamps.items() if stamp.exists()}
+    unchanged = {name for name, time in done.items() if before.get(stamps[name]) == time}
+    studies = {name: found[name] for name in stamps if name in found and (name in done or name in failures)}
+    return Outcome(out, studies, failures, unchanged)
+
+
+def _snakemake(workspace: Workspace, config: Path, options: argparse.Namespace) -> bool:
+    from snakemake.cli import main
+
+    extra = list(options.snakemake)
+    for place, (option, value) in enumerate(pairwise(options.snakemake), 1):
+        if option == "--profile" and value == "slurm" and not Path(value).exists():
+            extra[place] = str(_PROFILES / value)
+    remote = any(option.startswith(("--profile", "--executor", "-e")) for option in extra)
+    arguments = [
+        *("--snakefile", BUNDLED / "Snakefile", "--configfile", config, "--directory", workspace.work),
+        *("--workflow-profile", _PROFILES / "default"),
+        # The rate limit protects a cluster's scheduler. Here its timer only delays the exit.
+        *(() if remote else ("--max-jobs-per-timespan", "100/0s")),
+        *(() if remote and options.cores == "all" else ("--cores", options.cores)),
+        "--nocolor",
+        *extra,
+    ]
+    try:
+        main([str(argument) for argument in arguments])
+    except SystemExit as end:
+        return not end.code
+    return True
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Snakemake turns Ctrl-C into a plain failure."""
+    interrupted = False
+
+    def note(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        raise KeyboardInterrupt
+
+    earlier = signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def _failures(workspace: Workspace, stamps: dict[str, Path], log: str) -> dict[str, Failure]:
+    """A job that was killed, or met a full disk, may have left no record."""
+    recorded = workspace.failures()
+    failures = {name: recorded.get(name) for name, stamp in stamps.items() if not stamp.exists()}
+    full = shutil.disk_usage(workspace.work).free < 1e6 or "No space left" in log
+    cause = "The disk is full. Free some space and run again." if full else "It was stopped, or ran out of memory."
+    unexplained = Failure(1, f"A step ended without a word. {cause}", "" if full else _LOG)
+    if not all(failures.values()):
+        with suppress(OSError):
+            (workspace.out / _LOG).write_text(log, "utf-8")
+    return {name: failure or unexplained for name, failure in failures.items()}
+
+
+def _last_lines(log: str) -> str:
+    return "\n".join(["Snakemake did not start:", *log.strip().splitlines()[-4:]])
