@@ -15,7 +15,7 @@ DIGEST_PATTERN = "[0-9a-f]{16}"
 
 LIBRARIES = {
     "ingest": ("charset-normalizer", "pandas", "pyarrow", "pyreadstat", "python-calamine"),
-    "stats": ("numba", "scipy", "statsmodels"),
+    "stats": ("numba", "scipy", "statsmodels", "threadpoolctl"),
     "analysis": (),
     "report": ("jinja2", "matplotlib", "python-docx", "weasyprint", "xlsxwriter"),
     "archive": (),

@@ -22,14 +22,16 @@ def refuse(job: Job) -> None:
 def check_data(job: Job) -> None:
     """Identifiers go no further than this process."""
     job.progress("reading the data")
-    from rocanalysis.archive.pseudonyms import roster_of
-    from rocanalysis.archive.roster import ROSTER
+    from rocanalysis.archive.secret import unseal, with_identifiers
+    from rocanalysis.config import Study
     from rocanalysis.ingest.read import read_dataset
 
     with job.output_folder() as folder:
-        dataset = read_dataset(_study(job), job.base_dir)
-        if roster := roster_of(dataset):
-            roster.save(folder / ROSTER)
+        dataset = read_dataset(Study.model_validate(with_identifiers(job.order["study"], unseal)), job.base_dir)
+        if dataset.subject_id is not None:
+            from rocanalysis.archive.pseudonyms import roster_of
+
+            roster_of(dataset).save(folder)
         validation = dataset.validation and replace(dataset.validation, subject_id=None)
         save(folder, replace(dataset, subject_id=None, validation=validation))
 

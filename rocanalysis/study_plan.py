@@ -6,6 +6,7 @@ from typing import Any
 
 from rocanalysis.archive.freshness import overdue
 from rocanalysis.archive.manifest import DataFile, data_paths, read_manifest, with_paths
+from rocanalysis.archive.secret import seal, with_identifiers
 from rocanalysis.config import Study
 from rocanalysis.config.alerts import AlertKeys
 from rocanalysis.config.analysis import MethodKeys
@@ -18,16 +19,17 @@ from rocanalysis.files import relative
 from rocanalysis.plan import Plan
 
 _PARTS = ("ingest", "stats", "analysis", "report")
+_UNREAD_WITH_DATA = (AlertKeys, PresentationKeys, MethodKeys, ComparisonKeys, DecisionKeys)
 
 
 def add_study(plan: Plan, name: str, study: Study) -> None:
     """Check the data, analyse it, report it and publish it."""
-    keys = study.model_dump(mode="json")
+    keys = with_identifiers(study.model_dump(mode="json"), seal)
     # No result depends on where a file is, and none may tell.
     placeless = with_paths(keys, lambda path: Path(path).name)
-    reported = _without(placeless, [AlertKeys])
+    reported = _without(with_identifiers(placeless, lambda _: "withheld"), [AlertKeys])
     analysed = _without(reported, [PresentationKeys], [MarkerText])
-    read = _without(analysed, [MethodKeys, ComparisonKeys, DecisionKeys], [MarkerDecisions])
+    read = _without(placeless, _UNREAD_WITH_DATA, [MarkerText, MarkerDecisions])
 
     paths = data_paths(keys)
     checksums = plan.file_digests(*paths.values())
@@ -36,7 +38,7 @@ def add_study(plan: Plan, name: str, study: Study) -> None:
 
     check = plan.add_stage(
         name,
-        code=("ingest", "archive/pseudonyms.py"),
+        code=("ingest", "archive/pseudonyms.py", "archive/roster.py", "archive/secret.py"),
         keys={"read": read},
         files=checksums,
         context={"study": _without(keys, [AlertKeys, PresentationKeys], [MarkerText])},

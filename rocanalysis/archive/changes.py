@@ -11,6 +11,7 @@ from rocanalysis.archive.manifest import Manifest, with_paths
 from rocanalysis.results import Row
 
 NUMBERS = ("estimate", "se", "lower", "upper", "statistic", "df", "p_value", "p_adjusted")
+LEADING_METHODS = ("empirical", "score", "delong")
 
 
 @dataclass(frozen=True)
@@ -96,10 +97,7 @@ def counts(account: Account, prefix: str = "") -> dict[str, Count]:
     return lines | (counts(account.validation, "Validation. ") if account.validation else {})
 
 
-def is_leading(row: Row) -> bool:
+def is_leading(row: Row, findings: Findings) -> bool:
     """Whether the report leads with this row, rather than keeping it among the alternatives."""
-    return row.method in ("empirical", "delong") and "interval " not in row.setting
-
-
-def is_conclusion(row: Row, findings: Findings) -> bool:
-    return is_leading(row)
+    present = (method for method in LEADING_METHODS if (*row.key[:4], method, row.setting) in findings.by_key)
+    return row.method == next(present, None) and "interval " not in row.setting

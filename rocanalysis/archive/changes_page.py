@@ -22,8 +22,10 @@ from rocanalysis.report.document import (
 )
 from rocanalysis.report.numbers import (
     AREA,
+    DIFFERENCE,
     MEASURE,
     PERCENT,
+    PROPORTION,
     Style,
     count,
     counted,
@@ -36,7 +38,15 @@ from rocanalysis.report.text import Badge, Link, Text
 from rocanalysis.results import Row
 
 _MOST_ROWS = 300
-_LEADING = ("auc", "partial_auc", "auc_difference", "cutoff", "sensitivity", "specificity")
+_STYLES = {
+    "auc": AREA,
+    "partial_auc": PROPORTION,
+    "auc_difference": DIFFERENCE,
+    "cutoff": MEASURE,
+    "sensitivity": PROPORTION,
+    "specificity": PROPORTION,
+}
+"""The quantities that lead."""
 _CHANGE = Style(2, significant=True)
 
 
@@ -86,7 +96,7 @@ def _flipped(watch: Watch, before: Entry, after: Entry) -> Iterator[list[Text]]:
     """Of the tests that lead: an alternative interval or a model check is no conclusion."""
     for new in after.findings.rows:
         old = before.findings.by_key.get(new.key)
-        if old and changes.is_conclusion(new, after.findings):
+        if old and changes.is_leading(new, after.findings):
             then = changes.verdict(old, before.manifest.config["confidence"])
             now = changes.verdict(new, watch.confidence)
             if then != now:
@@ -101,7 +111,11 @@ def _remark(watch: Watch, remark: Remark) -> str:
 def _subjects(watch: Watch, before: Entry, after: Entry) -> Iterator[Block]:
     old, new = changes.counts(before.findings.data), changes.counts(after.findings.data)
     rows = []
-    for name in new | old:
+    # An exclusion that only the earlier run had goes where it stood then.
+    names = list(new)
+    for place, name in enumerate(old):
+        names[place:place] = [name] * (name not in new)
+    for name in names:
         then, now = old.get(name, Count()), new.get(name, Count())
         rows.append([name, _count_text(then), _count_text(now), _signed(count, now.total - then.total)])
     yield _table("Subjects and exclusions: all (positive / negative)", ["", *_heads(before, after), "Change"], rows)
@@ -156,16 +170,15 @@ def _new_subjects(watch: Watch, before: Entry, found: list[Row]) -> Table:
 def _estimates(watch: Watch, before: Entry, after: Entry) -> Iterator[Block]:
     main: list[list[Text]] = []
     others: list[list[Text]] = []
+    in_full = after.findings.in_full
     for old, new in changes.moved(before.findings, after.findings):
         row = new or old
         assert row is not None
         change = new.estimate - old.estimate if old and new else math.nan
-        style = AREA if row.quantity == "auc" else MEASURE
-        cells = [_estimate(watch, side, style) for side in (old, new)]
-        leads = row.quantity in _LEADING and changes.is_leading(row) and not row.group
-        (main if leads and row.marker in watch.findings.in_full else others).append(
-            [watch.name_of(row), *cells, _signed(_CHANGE, change)]
-        )
+        cells = [_estimate(watch, side, _STYLES.get(row.quantity, MEASURE)) for side in (old, new)]
+        leads = row.quantity in _STYLES and changes.is_leading(row, after.findings) and row.marker in in_full
+        apart = row.group not in ("", "validation") or row.setting == "closest_topleft"
+        (main if leads and not apart else others).append([watch.name_of(row), *cells, _signed(_CHANGE, change)])
     header = ["Estimate", *_heads(before, after), "Change"]
     if main:
         yield _table("Leading estimates that moved, with their intervals", header, main)

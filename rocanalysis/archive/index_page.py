@@ -14,7 +14,9 @@ _BADGES = {"ok": Badge("OK", "good"), "alert": Badge("Alert", "warning"), "faile
 
 def index_html(found: Statuses) -> str:
     studies = found.studies
-    errors: list[Text] = [[Strong(f"{name}: "), status.error] for name, status in studies.items() if status.error]
+    errors = [
+        Cautions(status.error.splitlines(), f"{name} failed", "bad") for name, status in studies.items() if status.error
+    ]
     alerts: list[Text] = [
         [Strong(f"{name}: "), alert.message] for name, status in studies.items() for alert in status.alerts
     ]
@@ -28,7 +30,7 @@ def index_html(found: Statuses) -> str:
         for name, status in studies.items()
     ]
     overview: list[Block] = [
-        Cautions(errors, "Failed", "bad"),
+        *errors,
         Cautions(alerts, "Alerts"),
         Table("", ["Study", "Status", "Published", "First result"], rows, align="llll"),
     ]
@@ -42,6 +44,6 @@ def _details(status: Status) -> Iterator[Block]:
         yield Paragraph("The last run failed. These are the results of the last good one.", "note")
     if status.headlines:
         yield Items(status.headlines)
-    yield Cautions(status.notices, "Not written")
+    yield Cautions([line for notice in status.notices for line in notice.splitlines()], "Not written")
     links: list[Text] = [Link(Path(path).name, path) for path in (*status.reports, status.changes) if path]
     yield Paragraph(joined(links, " · "))

@@ -40,7 +40,7 @@ class Manifest(Stored):
     notices: list[str] = []
     """Why a form of the report that was asked for is missing."""
     data: dict[str, DataFile] = {}
-    """Under 'data' and, with a second file, 'validation'. Empty for a report that reads no data file."""
+    """Under 'data', 'validation' and 'catalog'. Empty for a report that reads no data file."""
     data_since: datetime | None = None
     """When data with these checksums was first published."""
     config: dict[str, Any] = {}
@@ -74,12 +74,12 @@ def is_complete(folder: Path) -> bool:
 def data_paths(config: dict[str, Any]) -> dict[str, str]:
     """The data files that a study's keys name, by role."""
     paths = {"data": config["data"], "validation": (config.get("validation") or {}).get("data")}
-    return {role: path for role, path in paths.items() if path}
+    return {role: path for role, path in (paths | {"catalog": config.get("catalog")}).items() if path}
 
 
 def with_paths(config: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
     """A study's keys with `change` applied to each path."""
-    changed = config | {key: change(config[key]) for key in ("data", "logo", "templates") if config.get(key)}
+    changed = config | {key: change(config[key]) for key in ("data", "catalog", "logo", "templates") if config.get(key)}
     if config.get("validation"):
         changed["validation"] = with_paths(config["validation"], change)
     return changed

@@ -1,29 +1,20 @@
-"""Keyed hashes that let runs recognise a subject. The key is never in the output folder."""
+"""Keyed hashes that let runs recognise a subject."""
 
-import os
-import secrets
 from base64 import b85encode
-from contextlib import suppress
-from hashlib import sha256
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from pandas.util import hash_array
 
 from rocanalysis.archive.roster import Hashes, Roster, parts_of
-from rocanalysis.files import unfinished_name
+from rocanalysis.archive.secret import derived
 from rocanalysis.ingest.dataset import Dataset
 
-KEY_VARIABLE = "ROCANALYSIS_KEY"
 
-
-def roster_of(dataset: Dataset) -> Roster | None:
-    """Each row's subject and contents as keyed hashes; None without an identifier."""
+def roster_of(dataset: Dataset) -> Roster:
+    """Each row's subject and contents as keyed hashes."""
     ids = [part.subject_id for part in parts_of(dataset) if part.subject_id is not None]
-    if not ids:
-        return None
-    key = _hash_key()
+    key = b85encode(derived("roster")).decode()[:16]
     subjects = _keyed(np.concatenate(ids), key)
     columns = [_columns(part, key) for part in parts_of(dataset)]
     contents = subjects
@@ -58,32 +49,3 @@ def _columns(dataset: Dataset, key: str) -> dict[str, Hashes]:
     if dataset.count is not None:
         columns["count"] = hash_array(dataset.count)
     return columns
-
-
-def _hash_key() -> str:
-    """The 16 characters that SipHash takes."""
-    return b85encode(sha256((os.environ.get(KEY_VARIABLE) or _stored_secret()).encode()).digest()).decode()[:16]
-
-
-def _stored_secret() -> str:
-    """The user's own secret, made on first use. Where none can be kept, it lasts for this run only."""
-    secret = secrets.token_hex(32)
-    with suppress(OSError, RuntimeError):
-        path = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "rocanalysis" / "key"
-        if not path.exists():
-            _create(path, secret)
-        return path.read_text().strip()
-    return secret
-
-
-def _create(path: Path, secret: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = unfinished_name(path)
-    try:
-        temporary.touch(mode=0o600)
-        temporary.write_text(secret + "\n")
-        # Unlike a rename, a link leaves in place the key that another job has just made.
-        with suppress(FileExistsError):
-            os.link(temporary, path)
-    finally:
-        temporary.unlink(missing_ok=True)

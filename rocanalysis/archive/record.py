@@ -84,7 +84,7 @@ class Record:
         markers = [name for name in self._dataset.markers if name in watched]
         (folder / DISTRIBUTIONS).write_text(sketch(self._dataset, markers).model_dump_json(), "utf-8")
         if self._roster:
-            self._roster.save(folder / ROSTER, sort=True)
+            self._roster.save(folder, sort=True)
         number = self._history[-1].run.number + 1 if self._history else 1
         areas = [row for name in findings.in_full if (row := findings.row(name, "auc"))]
         run = Run(number=number, time=manifest.published, fingerprint=mark, kept=findings.data.kept, areas=areas)

@@ -25,11 +25,11 @@ class Roster:
     columns_mark: int
     """Equal marks tell that two rosters were made with the same key, and from the same columns."""
 
-    def save(self, path: Path, *, sort: bool = False) -> None:
+    def save(self, folder: Path, *, sort: bool = False) -> None:
         """Rows stand in the order of their contents, perhaps of their identifiers; `sort` forgets it."""
         order = np.argsort(self.contents) if sort else slice(None)
         marks = np.array([self.key_mark, self.columns_mark], dtype=np.uint64)
-        np.savez(path, subjects=self.subjects[order], contents=self.contents[order], marks=marks)
+        np.savez(folder / ROSTER, subjects=self.subjects[order], contents=self.contents[order], marks=marks)
 
 
 def load_roster(folder: Path) -> Roster | None:

@@ -9,6 +9,7 @@ from typing import Any
 from rocanalysis.archive.changes import NUMBERS, same_number, software_changes
 from rocanalysis.archive.folder import was_interrupted
 from rocanalysis.archive.manifest import FORMAT_VERSION, read_manifest, with_paths
+from rocanalysis.archive.secret import unseal, with_identifiers
 from rocanalysis.digest import file_sha256
 from rocanalysis.errors import InputError
 from rocanalysis.workspace import MANIFEST
@@ -28,7 +29,7 @@ class Verification:
         if manifest.format_version > FORMAT_VERSION:
             raise InputError(f"{folder} was written by a later version of rocanalysis. Upgrade to verify it.")
         self.folder, self.manifest = folder, manifest
-        self._data = {role: moved[role] or folder / file.path for role, file in manifest.data.items()}
+        self._data = {role: moved.get(role) or folder / file.path for role, file in manifest.data.items()}
         self.remarks = [] if manifest.data else ["It reads no data file, so it was not recomputed."]
         self.checked = f"{len(manifest.files)} files match their checksums"
 
@@ -45,8 +46,9 @@ class Verification:
         for role, path in self._data.items():
             present, recorded = file_sha256(path), self.manifest.data[role].sha256
             if present is None:
-                option = "--data" if role == "data" else "--validation-data"
-                raise InputError(f"{path}: the data file cannot be read. Say where it is with {option} FILE.")
+                option = {"data": "--data", "validation": "--validation-data"}.get(role)
+                advice = f"Say where it is with {option} FILE." if option else "Put it back."
+                raise InputError(f"{path}: this file of the study cannot be read. {advice}")
             if present != recorded:
                 found.append(f"The data file {path.name} has changed: its SHA-256 was {recorded}, and is {present}.")
         return found
@@ -54,11 +56,13 @@ class Verification:
     def config(self, scratch: Path) -> dict[str, Any]:
         """The config that recomputes the study. Data keeps its recorded name, which the report shows."""
         study = with_paths(self.manifest.config, lambda path: str((self.folder / path).absolute()))
+        study = with_identifiers(study, unseal)
         for role, path in self._data.items():
             link = scratch / role / Path(self.manifest.data[role].path).name
             link.parent.mkdir()
             link.symlink_to(path.resolve())
-            (study if role == "data" else study["validation"])["data"] = str(link)
+            block, key = (study["validation"], "data") if role == "validation" else (study, role)
+            block[key] = str(link)
         for key in ("logo", "templates"):
             if study.get(key) and not Path(study[key]).exists():
                 self.remarks.append(f"The {key} could not be found, so report.html was not made again.")

@@ -19,34 +19,45 @@ _EXAMPLES = """\
 The config that it used is saved in the output folder. Edit that for anything further, and give it to
 `rocanalysis run`."""
 
-_PASSED_ON = ("outcome", "positive", "negative", "sheet", "encoding", "groups", "id", "cluster", "count", "title")
+_PASSED_ON = (
+    *("title", "outcome", "positive", "negative", "groups", "id", "cluster", "count"),
+    *("sheet", "encoding", "decimal", "missing"),
+)
+_SEVERAL: dict[str, Any] = {"action": "extend", "nargs": "+"}
 _MOST_CANDIDATES = 40
 
 
 def add_parser(subparsers: Subparsers) -> None:
     parser = add_command(subparsers, "report", "report on one data file, with no config to write", _EXAMPLES)
-    add = parser.add_argument
-    add("data", type=Path, metavar="DATA", help="CSV or other delimited text, Excel, ODS, SPSS, Stata, SAS or Parquet")
-    add("--outcome", metavar="COL", help="the column with each subject's true status")
-    several: dict[str, Any] = {"action": "extend", "nargs": "+"}
-    add("--positive", metavar="VALUE", help="the outcome of positives; optional for 0/1, true/false, yes/no", **several)
-    add("--negative", metavar="VALUE", help="the outcome of negatives, if there are further outcomes", **several)
-    add(
-        "--marker",
-        metavar="COL[:lower]",
-        help="a test's column; with :lower, low values point to a positive",
-        **several,
-    )
-    add("--group", dest="groups", metavar="COL", help="a column that defines subgroups", **several)
-    add("--id", metavar="COL", help="the subject's identifier, to follow subjects from run to run")
-    add("--cluster", metavar="COL", help="the column that ties together several rows of one subject")
-    add("--count", metavar="COL", help="the column with the number of subjects that a row stands for")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--encoding", metavar="NAME", help="the encoding of a text file, such as cp1250")
-    add("--title", metavar="TEXT", help="the report's title")
-    add("--format", dest="formats", choices=("html", "pdf", "docx"), help="default: html and pdf", **several)
+    parser.usage = "%(prog)s DATA --outcome COL [--positive VALUE] --marker COL[:lower] ... [options]"
+    parser.add_argument("data", type=Path, metavar="DATA", help="delimited text, Excel, ODS, SPSS, Stata, SAS, Parquet")
     add_workflow_options(parser)
     parser.set_defaults(handler=_report)
+
+    add = parser.add_argument_group("the study").add_argument
+    add("--outcome", metavar="COL", help="the column with each subject's true status")
+    add("--positive", metavar="VALUE", help="the positives' outcome; optional for 0/1, true/false, yes/no", **_SEVERAL)
+    add("--negative", metavar="VALUE", help="the negatives' outcome, if there are several", **_SEVERAL)
+    add("--marker", metavar="COL", help="a test's column; COL:lower if low values point to a positive", **_SEVERAL)
+    add("--levels", metavar=("COL", "LEVEL"), action="append", nargs="+", help="a rating's categories, lowest first")
+    add("--group", dest="groups", metavar="COL", help="a column that defines subgroups", **_SEVERAL)
+    add("--id", metavar="COL", help="the column that identifies a subject")
+    add("--cluster", metavar="COL", help="the column that ties together several rows of one subject")
+    add("--title", metavar="TEXT", help="the report's title")
+    add("--format", dest="formats", choices=("html", "pdf", "docx"), help="default: html and pdf", **_SEVERAL)
+
+    add = parser.add_argument_group("reading the file").add_argument
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--encoding", metavar="NAME", help="the encoding of a text file, such as cp1250")
+    add("--decimal", choices=("point", "comma", ".", ","), metavar="point|comma", help="the decimal mark")
+    add("--missing", metavar="CODE", help="a further word or code for 'missing', such as -999", **_SEVERAL)
+
+    add = parser.add_argument_group("other layouts than a row for each subject").add_argument
+    by_class: dict[str, Any] = {"nargs": 2, "metavar": ("POSITIVE", "NEGATIVE")}
+    add("--count", metavar="COL", help="the column with the number of subjects that a row stands for")
+    add("--class-columns", help="one marker's results stand in a column for each class", **by_class)
+    add("--count-columns", help="a frequency table has a column of counts for each class", **by_class)
+    add("--long", nargs=2, metavar=("MARKER", "VALUE"), help="a row for each subject and marker; needs --id")
 
 
 def _report(options: argparse.Namespace) -> int:
@@ -57,10 +68,7 @@ def _report(options: argparse.Namespace) -> int:
 
     if not options.data.is_file():
         raise InputError(f"{options.data}: there is no such file.")
-    study = {key: value for key in _PASSED_ON if (value := getattr(options, key)) is not None}
-    if not (options.marker and options.outcome):
-        raise InputError(_candidates(options.data, study))
-    study["markers"] = _markers(options.marker)
+    study = _study(options)
     name = folder_name(Path(options.data.name.removesuffix(".gz")).stem)
     name += "-study" * (name.casefold() in RESERVED_NAMES)
     out = options.out or Path("results")
@@ -73,7 +81,8 @@ def _report(options: argparse.Namespace) -> int:
     keys = config(options.data.name) | {"base_dir": str(options.data.parent.absolute())}
     outcome = run_workflow({"config_file": None, **keys}, out, options)
     status = summarise(outcome, quiet=options.quiet)
-    if name in outcome.studies and name not in outcome.failures:
+    # After a refusal the config is a start for a fix, but must not replace that of a good report.
+    if name in outcome.studies and not (name in outcome.failures and outcome.studies[name].reports):
         saved = _save(config(relative(options.data, out)), out, name)
         if not options.quiet:
             again = ["rocanalysis", "run", str(saved), *(["--out", str(out)] if options.out else [])]
@@ -81,8 +90,22 @@ def _report(options: argparse.Namespace) -> int:
     return status
 
 
-def _markers(typed: list[str]) -> dict[str, dict[str, str]]:
-    markers = {}
+def _study(options: argparse.Namespace) -> dict[str, Any]:
+    study = {key: value for key in _PASSED_ON if (value := getattr(options, key)) is not None}
+    classes = ("positive", "negative")
+    for key, parts in {"class_columns": classes, "count_columns": classes, "long": ("marker", "value")}.items():
+        if columns := getattr(options, key):
+            study[key] = dict(zip(parts, columns, strict=True))
+    markers = _markers(options.marker or ["result"] * bool(options.class_columns))
+    for column, *levels in options.levels or ():
+        markers.setdefault(column, {})["levels"] = levels
+    if not (markers and study.keys() & {"outcome", "class_columns", "count_columns"}):
+        raise InputError(_candidates(options.data, study))
+    return study | {"markers": markers}
+
+
+def _markers(typed: list[str]) -> dict[str, dict[str, Any]]:
+    markers: dict[str, dict[str, Any]] = {}
     for text in typed:
         column, _, direction = text.rpartition(":")
         if not (column and direction.casefold() in ("lower", "higher")):
@@ -101,10 +124,10 @@ def _candidates(data: Path, keys: dict[str, Any]) -> str:
     reading = {key: value for key, value in keys.items() if key in DataKeys.model_fields}
     columns = candidate_columns(data, parse(DataKeys, reading, "The options"))
     request = "Name one or more markers with --marker COL, or --marker COL:lower if low values point to a positive."
-    if "outcome" not in keys:
+    if not keys.keys() & {"outcome", "count_columns"}:
         request = f"Name the column of true statuses with --outcome COL.\n{request}"
     if not columns:
-        return f"{request}\nNo column of {data.name} holds numbers."
+        return f"{request}\nNo column of {data.name} could be one."
     shown = columns[:_MOST_CANDIDATES]
     width = max(len(name) for name, _ in shown)
     lines = [f"  {name:{width}}  {description}" for name, description in shown]
