@@ -58,6 +58,18 @@ class Table:
     """'l', 'c' or 'r' for each column. By default the first is to the left and the rest to the right."""
     stacked: bool = False
     """Whether `Muted` text, such as an interval, always takes its own line: for many columns of estimates."""
+    widths: Sequence[int] = ()
+    """Percentages of the table's width. By default, columns fit their contents."""
+
+    @property
+    def groups(self) -> list[list[Sequence[Text] | Subhead]]:
+        """The rows, split before each subhead: where a page may best end."""
+        groups: list[list[Sequence[Text] | Subhead]] = []
+        for row in self.rows:
+            if not groups or isinstance(row, Subhead):
+                groups.append([])
+            groups[-1].append(row)
+        return groups
 
     @property
     def alignment(self) -> str:

@@ -2,11 +2,13 @@
 
 import base64
 import dataclasses
+import re
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
 
 from rocanalysis.errors import InputError
 from rocanalysis.report.document import Document, Section
@@ -33,6 +35,7 @@ def render_html(document: Document, figures_folder: Path, base_dir: Path) -> str
         plain=plain,
         sentence=sentence,
         url=quote,
+        breakable=_breakable,
         fields=dataclasses.asdict,
         kind=lambda value: type(value).__name__,
     )
@@ -52,8 +55,13 @@ def render_html(document: Document, figures_folder: Path, base_dir: Path) -> str
     except TemplateError as error:
         if not own:
             raise
-        place = f"{error.name}, line {error.lineno}: " if hasattr(error, "lineno") else ""
+        place = f"{error.name}, line {error.lineno}: " if isinstance(error, TemplateSyntaxError) else ""
         raise InputError(f"A template in '{document.templates}' has a mistake. {place}{error}") from error
+
+
+def _breakable(text: str) -> Markup:
+    """Lets a very long word break, so that it cannot push a table off the page."""
+    return Markup("<wbr>").join(re.findall(r"(?s).*?[^ ]{18}(?=[^ ]{6})|.+", text))
 
 
 def _data_url(media_type: str, content: bytes) -> str:

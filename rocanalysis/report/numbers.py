@@ -155,7 +155,7 @@ def estimate_cell(row: Row | None, style: Style = AREA) -> Text:
     """For a table: the estimate and its interval, with the row's note as a footnote. A dash if no row."""
     if row is None:
         return "–"
-    interval = [" ", Muted(f"({limits(row, style)})")] if has_estimate(row) and has_interval(row) else []
+    interval: Text = [" ", Muted(f"({limits(row, style)})")] if has_estimate(row) and has_interval(row) else []
     return [style(row.estimate), interval, Noted("", row.note)]
 
 

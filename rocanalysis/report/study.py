@@ -1,6 +1,6 @@
 """A study's report, put together from its topics."""
 
-from rocanalysis.report.document import Document, Paragraph, Section
+from rocanalysis.report.document import Document, Paragraph, References, Section
 from rocanalysis.report.marker_view import marker_views
 from rocanalysis.report.sections import comparisons, models, screen, subgroups
 from rocanalysis.report.sections.data import data_section
@@ -30,7 +30,7 @@ def study_document(results: Results) -> Document:
     if discussion := paragraphs_of(study.text.discussion):
         sections.append(Section("discussion", "Discussion", [Paragraph(text) for text in discussion]))
     sections.append(methods_section(view, markers, [text for topic in topics for text in topic.methods]))
-    sections.append(provenance_section(view))
+    sections += [Section("references", "References", [References()]), provenance_section(view)]
     if study.stard is not None:
         sections.append(stard_section(view, study.stard))
     return Document(

@@ -99,7 +99,7 @@ def capitalized(text: str) -> str:
 
 def sentence(text: str) -> str:
     """A note as a sentence: with a capital and a full stop."""
-    return capitalized(text) + ("" if text.endswith((".", "?", "!")) else ".")
+    return (text if text.startswith("p ") else capitalized(text)) + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 def printable(text: str) -> str:

@@ -45,7 +45,7 @@ class StudyView:
         names = {}
         for status, label in (("positive", self.positive), ("negative", self.negative)):
             coded = self.study.outcome and label.casefold() in ("0", "1", "true", "false", "yes", "no")
-            detail = f" ({self.study.outcome} = {label})" if coded else f" ({label})"
+            detail = f" ({self.study.outcome}\u00a0=\u00a0{label})" if coded else f" ({label})"
             names[status] = status.capitalize() + detail * (label.casefold() != status)
         return names
 
@@ -81,7 +81,8 @@ class StudyView:
 
     def with_unit(self, marker: str, values: str) -> str:
         """Text that ends in a value, with the unit after it, and no line break after an operator."""
-        return re.sub("([≥≤<>]) ", "\\1\u00a0", f"{values} {self.unit(marker)}".rstrip())
+        values = re.sub("([≥≤<>]) ", "\\1\u00a0", re.sub(r"(?<=[≥≤<>] )-(?=\d)", "−", values))
+        return f"{values} {self.unit(marker)}".rstrip()
 
     def series(self, marker: str) -> int | None:
         """The marker's colour in every figure that shows several."""

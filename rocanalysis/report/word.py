@@ -143,8 +143,8 @@ class _Writer:
         if table.caption:
             self.caption(table).paragraph_format.keep_with_next = True
         rows = [[plain(cell) for cell in row] for row in table.rows if not isinstance(row, Subhead)]
-        widths = styles.column_widths([plain(cell) for cell in table.header], rows)
-        grid = styles.add_table(self.file, widths)
+        shares = table.widths or styles.column_shares([plain(cell) for cell in table.header], rows)
+        grid = styles.add_table(self.file, shares)
         for place, row in enumerate([table.header, *table.rows]):
             cells: Any = styles.add_row(grid, header=place == 0).cells
             if isinstance(row, Subhead):

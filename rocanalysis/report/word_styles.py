@@ -9,7 +9,7 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from docx.shared import Length, Mm, Pt, RGBColor
+from docx.shared import Mm, Pt, RGBColor
 from docx.table import Table, _Row
 
 NOTE, CELL, HEADER_CELL, NUMBERED = "Note", "Table Text", "Table Heading", "Numbered"
@@ -59,22 +59,21 @@ def new_file(title: str, author: str) -> Document:
     return file
 
 
-def column_widths(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Length]:
-    """The page's width, shared out by the length of each column's text. A heading may wrap."""
+def column_shares(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[float]:
+    """Relative widths, by the length of each column's text. A heading may wrap."""
     needs = [
         max([*map(len, heading.split()), len(heading) / 2, *(len(row[column]) for row in rows)], default=0)
         for column, heading in enumerate(header)
     ]
-    shares = [min(need, 45) + 4 for need in needs]
-    return [Mm(_TEXT_WIDTH_MM * share / sum(shares)) for share in shares]
+    return [min(need, 45) + 4 for need in needs]
 
 
-def add_table(file: Document, widths: Sequence[Length]) -> Table:
+def add_table(file: Document, shares: Sequence[float]) -> Table:
     """An empty table with a rule above and below, as journals set them."""
-    table: Table = file.add_table(0, len(widths))
+    table: Table = file.add_table(0, len(shares))
     table.autofit = False
-    for column, width in zip(table.columns, widths, strict=True):
-        column.width = width
+    for column, share in zip(table.columns, shares, strict=True):
+        column.width = Mm(_TEXT_WIDTH_MM * share / sum(shares))
     rules = parse_xml(f"<w:tblBorders {_W}>{_rule('top', 8)}{_rule('bottom', 8)}</w:tblBorders>")
     table._tbl.tblPr.insert_element_before(rules, "w:tblLayout", "w:tblLook")
     return table
@@ -82,7 +81,7 @@ def add_table(file: Document, widths: Sequence[Length]) -> Table:
 
 def add_row(table: Table, *, header: bool) -> _Row:
     """A row that is never split between pages. A header has a rule below, and repeats on each page."""
-    row: _Row = table.add_row()
+    row: _Row = table.add_row()  # type: ignore[no-untyped-call]
     for flag in ("cantSplit", "tblHeader") if header else ("cantSplit",):
         row._tr.get_or_add_trPr().append(parse_xml(f"<w:{flag} {_W}/>"))
     for cell in row.cells if header else ():

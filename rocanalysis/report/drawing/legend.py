@@ -7,7 +7,7 @@ import numpy as np
 from rocanalysis.report.drawing.canvas import LINE_HEIGHT, Area, Canvas, text_width, wrapped
 from rocanalysis.report.drawing.marks import draw_key
 from rocanalysis.report.drawing.scale import Scale
-from rocanalysis.report.plots import Annotation, Line, Mark, Panel, Points
+from rocanalysis.report.plots import Annotation, Band, Line, Mark, Panel, Points
 
 _KEY_WIDTH = 18.0
 _INDENT = _KEY_WIDTH + 4
@@ -46,7 +46,7 @@ def draw_below(canvas: Canvas, entries: Entries, left: float, top: float) -> flo
     if not entries:
         return top
     widths = [_INDENT + text_width(label) + 10 for label in entries]
-    if max(widths) > canvas.width - left:
+    if sum(widths) > canvas.width - left and 2 * max(widths) > canvas.width - left:
         left = 4
     room = canvas.width - left
     if sum(widths) > room:
@@ -70,6 +70,8 @@ def _draw_entry(canvas: Canvas, lines: list[str], marks: list[Mark], left: float
 
 def _crosses(mark: Mark, area: Area, x: Scale, y: Scale) -> bool:
     """Whether data lie in `area`. Grey reference lines may pass under a legend."""
+    if isinstance(mark, Band):
+        return any(_crosses(Line(mark.x, edge), area, x, y) for edge in (mark.lower, mark.upper)) and mark.outline
     if not isinstance(mark, Line | Points) or mark.series is None or not len(mark.x):
         return False
     across, up = x(mark.x), y(mark.y)

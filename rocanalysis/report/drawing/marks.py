@@ -1,6 +1,7 @@
 """The marks inside a panel, and their keys in a legend."""
 
 from dataclasses import replace
+from functools import singledispatch
 
 import numpy as np
 from matplotlib.cbook import pts_to_poststep, pts_to_prestep
@@ -35,36 +36,9 @@ def extent(mark: Mark) -> tuple[list[float], list[float]]:
             return [mark.x - 2 * _BOX_HALF_WIDTH, mark.x + 2 * _BOX_HALF_WIDTH], [*mark.values]
 
 
-def draw_mark(canvas: Canvas, mark: Mark, x: Scale, y: Scale) -> None:
-    match mark:
-        case Line():
-            path = x(mark.x), y(mark.y)
-            stepped = {"pre": pts_to_prestep, "post": pts_to_poststep}[mark.step](*path) if mark.step else path
-            canvas.line(stepped[0], stepped[1], _pen(mark))
-        case Band():
-            _draw_band(canvas, mark, x, y)
-        case Points():
-            if len(mark.lower):
-                canvas.strokes(x(mark.x), y(mark.lower), x(mark.x), y(mark.upper), _solid(mark.series))
-            canvas.points(x(mark.x), y(mark.y), _pen(mark), 2.4 if mark.small else 4.5, mark.hollow)
-        case Rule():
-            across = [x.start, x.end] if mark.x is None else x([mark.x] * 2)
-            up = [y.start, y.end] if mark.y is None else y([mark.y] * 2)
-            canvas.line(across, up, _pen(mark))
-        case Shade():
-            left, right = map(x.inside, mark.x) if mark.x else (x.start, x.end)
-            bottom, top = map(y.inside, mark.y) if mark.y else (y.start, y.end)
-            canvas.rectangle(Area(left, top, right, bottom), _pen(mark).colour, _TINT)
-        case Annotation():
-            _draw_annotation(canvas, mark, x, y)
-        case Histogram():
-            _draw_outlined(canvas, x(np.repeat(mark.edges, 2)), y([0, *np.repeat(mark.heights, 2), 0]), _pen(mark))
-        case Bars():
-            for centre, height in zip(mark.x, mark.heights, strict=True):
-                sides = centre + mark.width * np.array([-0.5, -0.5, 0.5, 0.5])
-                _draw_outlined(canvas, x(sides), y([0, height, height, 0]), _pen(mark))
-        case Box():
-            _draw_box(canvas, mark, x, y)
+@singledispatch
+def draw_mark(mark: Mark, canvas: Canvas, x: Scale, y: Scale) -> None:
+    raise TypeError(f"{mark!r} is not a mark.")
 
 
 def draw_key(canvas: Canvas, mark: Mark, area: Area) -> None:
@@ -103,7 +77,48 @@ def _draw_outlined(canvas: Canvas, x: ArrayLike, y: ArrayLike, pen: Pen) -> None
     canvas.line(x, y, pen)
 
 
-def _draw_band(canvas: Canvas, band: Band, x: Scale, y: Scale) -> None:
+@draw_mark.register
+def _draw_line(line: Line, canvas: Canvas, x: Scale, y: Scale) -> None:
+    path = x(line.x), y(line.y)
+    stepped = {"pre": pts_to_prestep, "post": pts_to_poststep}[line.step](*path) if line.step else path
+    canvas.line(stepped[0], stepped[1], _pen(line))
+
+
+@draw_mark.register
+def _draw_points(points: Points, canvas: Canvas, x: Scale, y: Scale) -> None:
+    across = x(points.x)
+    if len(points.lower):
+        canvas.strokes(across, y(points.lower), across, y(points.upper), _solid(points.series))
+    canvas.points(across, y(points.y), _pen(points), 2.4 if points.small else 4.5, points.hollow)
+
+
+@draw_mark.register
+def _draw_rule(rule: Rule, canvas: Canvas, x: Scale, y: Scale) -> None:
+    across = [x.start, x.end] if rule.x is None else x([rule.x] * 2)
+    canvas.line(across, [y.start, y.end] if rule.y is None else y([rule.y] * 2), _pen(rule))
+
+
+@draw_mark.register
+def _draw_shade(shade: Shade, canvas: Canvas, x: Scale, y: Scale) -> None:
+    left, right = map(x.inside, shade.x) if shade.x else (x.start, x.end)
+    bottom, top = map(y.inside, shade.y) if shade.y else (y.start, y.end)
+    canvas.rectangle(Area(left, top, right, bottom), _pen(shade).colour, _TINT)
+
+
+@draw_mark.register
+def _draw_histogram(bins: Histogram, canvas: Canvas, x: Scale, y: Scale) -> None:
+    _draw_outlined(canvas, x(np.repeat(bins.edges, 2)), y([0, *np.repeat(bins.heights, 2), 0]), _pen(bins))
+
+
+@draw_mark.register
+def _draw_bars(bars: Bars, canvas: Canvas, x: Scale, y: Scale) -> None:
+    for centre, height in zip(bars.x, bars.heights, strict=True):
+        sides = centre + bars.width * np.array([-0.5, -0.5, 0.5, 0.5])
+        _draw_outlined(canvas, x(sides), y([0, height, height, 0]), _pen(bars))
+
+
+@draw_mark.register
+def _draw_band(band: Band, canvas: Canvas, x: Scale, y: Scale) -> None:
     across, lower, upper = x(band.x), y(band.lower), y(band.upper)
     if band.outline:
         canvas.line(np.r_[across, np.nan, across], np.r_[lower, np.nan, upper], _pen(band))
@@ -112,7 +127,8 @@ def _draw_band(canvas: Canvas, band: Band, x: Scale, y: Scale) -> None:
         canvas.fill(np.r_[across, across[::-1]], np.r_[lower, upper[::-1]], _pen(band).colour, _TINT)
 
 
-def _draw_box(canvas: Canvas, box: Box, x: Scale, y: Scale) -> None:
+@draw_mark.register
+def _draw_box(box: Box, canvas: Canvas, x: Scale, y: Scale) -> None:
     left, centre, right = x([box.x - _BOX_HALF_WIDTH, box.x, box.x + _BOX_HALF_WIDTH])
     least, lower, median, upper, most = y(box.values)
     pen = _solid(box.series)
@@ -121,7 +137,8 @@ def _draw_box(canvas: Canvas, box: Box, x: Scale, y: Scale) -> None:
     canvas.line([left, right], [median, median], replace(pen, width=1.8))
 
 
-def _draw_annotation(canvas: Canvas, note: Annotation, x: Scale, y: Scale) -> None:
+@draw_mark.register
+def _draw_annotation(note: Annotation, canvas: Canvas, x: Scale, y: Scale) -> None:
     width = text_width(note.text)
     right, down = {
         "right": (5, 0),

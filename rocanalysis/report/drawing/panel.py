@@ -76,7 +76,7 @@ def _draw(
         canvas.strokes(places, top, places, area.bottom, Pen(GRID, 0.5))
     with canvas.clipped(area):
         for mark in panel.marks:
-            draw_mark(canvas, mark, x, y)
+            draw_mark(mark, canvas, x, y)
     return x, y, draw_x_axis(canvas, x, area)
 
 

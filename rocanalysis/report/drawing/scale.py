@@ -13,7 +13,7 @@ from rocanalysis.report.numbers import given, level
 from rocanalysis.report.plots import Axis
 
 TICK = 3.0
-_LARGEST = 1e300
+_LARGEST = 1e305
 """Values beyond are drawn as this, so that a range cannot overflow."""
 
 

@@ -11,13 +11,15 @@ from rocanalysis.report.numbers import (
     PERCENT,
     PROPORTION,
     Style,
-    estimate_cell,
+    given,
     has_estimate,
+    has_interval,
     level,
+    limits,
     p_value,
 )
 from rocanalysis.report.sections.findings import stated
-from rocanalysis.report.text import Strong, Text
+from rocanalysis.report.text import Noted, Strong, Text
 from rocanalysis.results import Row
 
 AUC_INTERVALS = {
@@ -50,13 +52,14 @@ def areas_table(marker: MarkerView) -> Table:
 
 
 def header(marker: MarkerView) -> list[Text]:
-    return ["Measure", f"Estimate ({marker.view.ci})", "SE", "p"]
+    return ["Measure", "Estimate", marker.view.ci, "SE", "p"]
 
 
 def line(marker: MarkerView, name: Text, row: Row, style: Style = AREA) -> list[Text]:
     error = "–" if math.isnan(row.se) else Style(1, percent=True)(row.se) if style.percent else ERROR(row.se)
     p = "–" if math.isnan(row.p_value) else p_value(row.p_value, marker.view.confidence)
-    return [name, estimate_cell(without_routine_notes(row), style), error, p]
+    note = Noted("", without_routine_notes(row).note)
+    return [name, [style(row.estimate), note], limits(row, style) if has_interval(row) else "–", error, p]
 
 
 def part_lines(marker: MarkerView, method: str) -> list[list[Text]]:
@@ -66,12 +69,15 @@ def part_lines(marker: MarkerView, method: str) -> list[list[Text]]:
         if row.method == method and row.quantity == "partial_auc":
             chance, most = (marker.row(f"partial_auc_{end}", row.setting, "").estimate for end in ("chance", "maximum"))
             style = Style(3 if most >= 0.1 else 4, landmarks=(0, chance, most))
-            name = f"Partial AUC, {range_name(row.setting)} (chance {style(chance)}, maximum {style(most)})"
+            name = f"Partial AUC, {range_name(row.setting)} (chance {given(chance)}, maximum {given(most)})"
             standardised = marker.row("partial_auc_standardized", row.setting, method)
-            lines += [line(marker, name, row, style), line(marker, "The same, standardised", standardised)]
+            lines += [
+                line(marker, name, row, style),
+                line(marker, f"Standardised partial AUC, {range_name(row.setting)}", standardised),
+            ]
         elif row.method == method and row.quantity in _HEIGHTS:
-            given, _, share = row.setting.partition(" ")
-            name = f"{_HEIGHTS[row.quantity]} at {level(float(share))} {given}"
+            fixed, _, share = row.setting.partition(" ")
+            name = f"{_HEIGHTS[row.quantity]} at {level(float(share))} {fixed}"
             lines.append(line(marker, name, row, PERCENT.beside(1 - float(share))))
     return lines
 

@@ -14,7 +14,7 @@ _BANDS = (
     ("", "pointwise", "Binormal", 3),
 )
 """Method (empty for the marker's binormal one), setting, name and colour."""
-_RULE_NAMES = {"youden": "Youden cut-off", "fixed": "Pre-specified cut-off"}
+MARKED_RULES = {"youden": "Youden cut-off", "fixed": "Pre-specified cut-off"}
 _LONGEST_ANNOTATION = 32
 
 
@@ -32,11 +32,11 @@ def marker_roc(marker: MarkerView) -> Figure | None:
     if marker.info.scale == "ordinal":
         marks.append(Points(curve.columns["fpr"][1:-1], curve.columns["sensitivity"][1:-1], small=True))
     for rule in marker.leading_rules:
-        if rule.kind in _RULE_NAMES:
+        if rule.kind in MARKED_RULES:
             x, y = _place(marker, rule)
-            name = "Operating point" if marker.info.scale == "binary" else _RULE_NAMES[rule.kind]
+            name = "Operating point" if marker.info.scale == "binary" else MARKED_RULES[rule.kind]
             marks.append(Points([x], [y], name, 1 if rule.kind == "youden" else 2))
-            if rule is marker.leading_rules[0] and len(marker.when(rule)) <= _LONGEST_ANNOTATION:
+            if _has_room(marks, x, y) and len(marker.when(rule)) <= _LONGEST_ANNOTATION:
                 marks.append(Annotation(x, y, marker.when(rule), "below right"))
     return Figure(f"ROC curve of {marker.label}", roc_panel(marks), f"{caption}. The dotted diagonal is chance.")
 
@@ -81,6 +81,10 @@ def bands_roc(marker: MarkerView) -> Figure | None:
         "curve at once; a pointwise one, each point by itself."
     )
     return Figure(f"Bands of {marker.label}", roc_panel(marks), caption)
+
+
+def _has_room(marks: Sequence[Mark], x: float, y: float) -> bool:
+    return not any(isinstance(mark, Annotation) and abs(mark.y - y) < 0.05 and abs(mark.x - x) < 0.4 for mark in marks)
 
 
 def _place(marker: MarkerView, rule: RuleInfo) -> tuple[float, float]:

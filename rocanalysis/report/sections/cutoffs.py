@@ -12,14 +12,15 @@ from rocanalysis.report.numbers import (
     RATIO,
     Style,
     count,
+    estimate_phrase,
     fraction,
     has_interval,
     level,
     undefined,
 )
 from rocanalysis.report.sections import findings
-from rocanalysis.report.sections.thresholds import explorer
-from rocanalysis.report.text import Noted, Strong, Text, capitalized, joined, listing
+from rocanalysis.report.sections.thresholds import explorer, rating_table
+from rocanalysis.report.text import Noted, Strong, Text, capitalized, listing
 from rocanalysis.results import RuleInfo
 
 Measures = Sequence[tuple[str, str, Style]]
@@ -59,12 +60,8 @@ def cutoffs_section(marker: MarkerView) -> list[Section]:
         width = math.ceil(len(rules) / tables)
         blocks.append(_two_by_two(marker, rules))
         blocks += [_measures(marker, rules[first : first + width], first > 0) for first in range(0, len(rules), width)]
-    blocks += explorer(marker)
+    blocks += [*rating_table(marker), *explorer(marker)]
     return [Section("cutoffs", "Accuracy" if marker.info.scale == "binary" else "Cut-offs", blocks)]
-
-
-def basis(rule: RuleInfo) -> str:
-    return "pre-specified" if rule.prespecified else "data-driven"
 
 
 def _two_by_two(marker: MarkerView, rules: Sequence[RuleInfo]) -> Table:
@@ -83,7 +80,7 @@ def _two_by_two(marker: MarkerView, rules: Sequence[RuleInfo]) -> Table:
             ["Test negative", fraction(fn, tp + fn), fraction(tn, fp + tn), count(fn + tn)],
         ]
     caption = f"{marker.label} against the true status, at each cut-off."
-    return Table(caption, ["", *marker.view.class_names.values(), "Total"], rows)
+    return Table(caption, ["", *marker.view.class_names.values(), "Total"], rows, widths=(25, 30, 30, 15))
 
 
 def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) -> Table:
@@ -96,14 +93,15 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
 
     rows: list[list[Text] | Subhead] = [
         ["Test positive", *([Strong(marker.when(rule)), Noted("", _remarks(rule))] for rule in rules)],
-        ["Basis", *map(basis, rules)],
+        ["Basis", *map(findings.basis, rules)],
     ]
     if any(has_interval(marker.row("cutoff", rule.setting)) for rule in rules):
         rows.append([f"{marker.view.ci} of the cut-off", *(_cutoff_limits(marker, rule) for rule in rules)])
     rows += lines(_APPARENT)
+    own = estimate_phrase(marker.row("prevalence", rules[0].setting), PERCENT)
     groups = {
         "Expected on new subjects (out-of-bag bootstrap)": lines(_VALIDATED),
-        "At the sample's own prevalence": lines([("prevalence", "Prevalence", PERCENT), *_PREDICTIVE]),
+        f"At the sample's own prevalence, {own}": lines(_PREDICTIVE),
     }
     for share in marker.view.study.prevalence:
         groups[f"At a prevalence of {level(share)}"] = lines(_PREDICTIVE, f", {findings.stated(share)}")
@@ -115,7 +113,7 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
     widened = any(marker.row("sensitivity", rule.setting).interval.endswith("out_of_bag") for rule in rules)
     notes = ["At a data-driven cut-off, the intervals are widened to allow for its choice."] if widened else []
     header = ["Rule", *(capitalized(rule.description) for rule in rules)]
-    return Table(caption, header, rows, notes, "l" + "c" * len(rules))
+    return Table(caption, header, rows, notes, "l" + "c" * len(rules), widths=[25, *[75 // len(rules)] * len(rules)])
 
 
 def _remarks(rule: RuleInfo) -> str:
@@ -129,7 +127,7 @@ def _remarks(rule: RuleInfo) -> str:
     return "; ".join(filter(None, remarks))
 
 
-def _cutoff_limits(marker: MarkerView, rule: RuleInfo) -> str:
+def _cutoff_limits(marker: MarkerView, rule: RuleInfo) -> Text:
     row, table = marker.row("cutoff", rule.setting), marker.curve("thresholds")
     if not has_interval(row):
         return "–"
@@ -139,7 +137,8 @@ def _cutoff_limits(marker: MarkerView, rule: RuleInfo) -> str:
         outside = lower if marker.info.direction == "higher" else upper
         inside = [value for value in table.columns["cutoff"] if lower <= value <= upper and value != outside]
         lower, upper = min(inside, default=lower), max(inside, default=upper)
-    return " to ".join(dict.fromkeys([marker.value(lower), marker.value(upper)]))
+    unbounded = "an infinite limit lies somewhere beyond the observed values" * math.isinf(abs(lower) + abs(upper))
+    return Noted(" to ".join(dict.fromkeys([marker.value(lower), marker.value(upper)])), unbounded)
 
 
 def indeterminate_section(marker: MarkerView) -> list[Section]:
@@ -158,11 +157,9 @@ def indeterminate_section(marker: MarkerView) -> list[Section]:
             for quantity, name, style in _APPARENT[:2]
             if marker.has(quantity, settings[1])
         ]
-    text = joined(
-        [
-            "Indeterminate results are left out of everything above, which can flatter a test.",
-            "Here they are also counted as positive tests, and then as negative ones.",
-        ]
+    text = (
+        "Indeterminate results are left out of everything above, which can flatter a test. "
+        "Here they are also counted as positive tests, and then as negative ones."
     )
     caption = f"{marker.label} with its indeterminate results read each way, with {marker.view.ci}s."
     table = Table(caption, ["", "Left out", "Read as positive", "Read as negative"], rows, align="lccc")

@@ -15,7 +15,7 @@ from rocanalysis.results.account import ByStatus, DataAccount, Exclusion
 def data_section(view: StudyView, markers: Sequence[MarkerView]) -> Section:
     data = view.results.data
     blocks: list[Block] = [Paragraph(text) for text in paragraphs_of(view.study.text.data)]
-    account = [Paragraph(_reading(view, data)), _account(view, data, markers, "All rows, by true status.")]
+    account: list[Block] = [Paragraph(_reading(view, data)), _account(view, data, markers, "All rows, by true status.")]
     blocks.append(Columns([Stack(account), _flow(view, markers)]))
     if apart := data.validation:
         if apart.file != data.file:
@@ -52,7 +52,9 @@ def _account(view: StudyView, data: DataAccount, markers: Sequence[MarkerView], 
         account = data.markers[losing[0].name]
         rows += [*lines(account.exclusions), line(Strong("Analysed"), account.analysed)]
     else:
-        rows.append(line(Strong("Kept" if losing else "Analysed"), data.kept))
+        rows.append(
+            line(Strong("Kept" if any(each.exclusions for each in data.markers.values()) else "Analysed"), data.kept)
+        )
         for marker in losing:
             account = data.markers[marker.name]
             rows += [Subhead(marker.label), *lines(account.exclusions), line("Analysed", account.analysed)]
@@ -67,12 +69,13 @@ def _flow(view: StudyView, markers: Sequence[MarkerView]) -> Figure:
     exclusions = [*data.exclusions, *(data.markers[single.name].exclusions if single else [])]
     kept = data.markers[single.name].analysed if single else data.kept
     leaving = [f"{capitalized(each.reason)}: {count(each.excluded.total)}" for each in exclusions]
+    complete = single or not any(account.exclusions for account in data.markers.values())
     steps = [
         FlowStep(
             f"Read\n{counted(data.read.total, view.noun)}",
             [f"Excluded: {count(data.read.total - kept.total)}", *leaving] if leaving else [],
         ),
-        FlowStep(f"{'Analysed' if single else 'Kept'}\n{counted(kept.total, view.noun)}"),
+        FlowStep(f"{'Analysed' if complete else 'Kept'}\n{counted(kept.total, view.noun)}"),
     ]
     ends = [f"{names['positive']}\n{count(kept.positive)}", f"{names['negative']}\n{count(kept.negative)}"]
     caption = f"Flow of {view.noun}s."

@@ -29,7 +29,7 @@ def marker_distributions(view: StudyView, markers: Sequence[MarkerView]) -> list
         blocks.append(
             Table("Test results by true status: n (% of the class).", ["Result", *view.class_names.values()], rows)
         )
-    return [*blocks, *_figure(markers)]
+    return [*blocks, *_figure([marker for marker in markers if marker.info.scale != "binary"])]
 
 
 def baseline_table(view: StudyView) -> list[Block]:
@@ -48,10 +48,14 @@ def baseline_table(view: StudyView) -> list[Block]:
         ]
         if any(missing):
             rows.append(["Missing", *map(count, missing)])
-    sizes = (Muted(f"n = {count(size)}") for size in (kept.positive, kept.negative))
-    header: list[Text] = ["", *([name, " ", size] for name, size in zip(view.class_names.values(), sizes, strict=True))]
+    header: list[Text] = [""]
+    for name, size in zip(view.class_names.values(), (kept.positive, kept.negative), strict=True):
+        header.append([name, " ", Muted(f"(n\u00a0=\u00a0{count(size)})")])
+    notes = ["Percentages are of those in the class who have a value."]
+    if any(account.exclusions for account in view.results.data.markers.values()):
+        notes.append("Those who lack a marker's result are included.")
     caption = f"Baseline characteristics of the {view.noun}s, by true status."
-    return [Table(caption, header, rows, ["Percentages are of those in the class who have a value."])] if rows else []
+    return [Table(caption, header, rows, notes)] if rows else []
 
 
 def category_names(categories: Series) -> list[str]:
@@ -97,7 +101,13 @@ def _quantile(column: MarkerView, quantity: str, status: str) -> Text:
     row = column.row(quantity, status, "descriptive")
     if not has_estimate(row):
         return Noted("–", row.note)
-    return column.value(row.estimate) if column.name in column.view.results.markers else short_value(row.estimate)
+    info = column.view.results.markers.get(column.name)
+    if info and not info.measured(row.estimate):
+        return column.value(row.estimate)
+    # A quartile between two observed values would otherwise show more digits than either.
+    return short_value(
+        float(f"{row.estimate:.4g}") if "quartile" in quantity and abs(row.estimate) < 1000 else row.estimate
+    )
 
 
 def _median(column: MarkerView, status: str) -> Text:

@@ -22,12 +22,19 @@ from rocanalysis.report.sections import areas
 from rocanalysis.report.sections.curves import bands_roc, estimators_roc
 from rocanalysis.report.sections.summary import MODEL_CAUTIONS
 from rocanalysis.report.text import Text
+from rocanalysis.report.view import StudyView
 
 _PARAMETER = Style(3, landmarks=(0, 1))
 _SMOOTH_RULES = {"youden": "Highest Youden index", "closest_topleft": "Closest to the top left corner"}
+_MOST_PRINTED_IN_FULL = 3
 
 
-def estimator_details(marker: MarkerView, *, printed: bool) -> list[Block]:
+def printed_in_full(view: StudyView) -> bool:
+    """With many markers, these details stay in the HTML and the workbook, so that the PDF stays readable."""
+    return len(view.markers) <= _MOST_PRINTED_IN_FULL
+
+
+def estimator_details(marker: MarkerView) -> list[Block]:
     cautions = [
         each.text
         for each in marker.view.results.cautions
@@ -37,7 +44,7 @@ def estimator_details(marker: MarkerView, *, printed: bool) -> list[Block]:
     blocks: list[Block] = [Cautions(cautions, "About the model"), _areas(marker), Columns(figures)]
     blocks += [*_smooth_cutoffs(marker), *_normality(marker), *_goodness_of_fit(marker)]
     title = "Other intervals and estimators" if marker.smooth_methods else "Other intervals"
-    return [Details(title, blocks, printed)]
+    return [Details(title, blocks, printed_in_full(marker.view))]
 
 
 def _areas(marker: MarkerView) -> Table:
@@ -88,7 +95,7 @@ def _normality(marker: MarkerView) -> list[Block]:
         name, test = marker.view.class_names[status], marker.row("normality", status, "shapiro_francia")
         marks.append(Points(quantiles.columns["expected"], quantiles.columns["observed"], name, series, small=True))
         misfit = marker.cell("misfit", status, PROPORTION, "binormal")
-        rows.append([name, misfit, estimate_cell(test, PROPORTION), p_cell(test, marker.view.confidence)])
+        rows.append([name, misfit, PROPORTION(test.estimate), p_cell(test, marker.view.confidence)])
     scale = "after the transform" if marker.has("boxcox_lambda", "", "binormal") else "on its own scale"
     notes = [
         "Misfit is the largest gap between the fitted and the observed distribution function. "

@@ -43,8 +43,12 @@ def auc_meaning(marker: MarkerView) -> str:
         return "For a test with two results, the AUC is the mean of sensitivity and specificity."
     return (
         f"The AUC is the probability that a positive {marker.view.noun} has a {marker.info.direction} value "
-        "than a negative one, with ties counted as one half."
+        "than a negative one (ties count one half): 0.5 is chance, and 1 is complete separation."
     )
+
+
+def basis(rule: RuleInfo) -> str:
+    return "pre-specified" if rule.prespecified else "data-driven"
 
 
 def rule_finding(marker: MarkerView, rule: RuleInfo) -> Text:
@@ -99,14 +103,16 @@ def grey_zone_finding(marker: MarkerView) -> str:
     if zone is None or not marker.has("grey_zone_positives"):
         return ""
     when = {rule.kind: marker.when(rule) for rule in marker.usable_rules}
+    if "rule_out" not in when and "rule_in" not in when:
+        return "No cut-off meets the requirement for ruling out, or that for ruling in."
     aims = f"sensitivity of at least {level(zone.sensitivity)}", f"specificity of at least {level(zone.specificity)}"
-    out = f"Results not {when['rule_out']} rule out" if "rule_out" in when else "No cut-off rules out"
+    out = f"results {_opposite(when['rule_out'])} rule out" if "rule_out" in when else "no cut-off rules out"
     into = f"results {when['rule_in']} rule in" if "rule_in" in when else "no cut-off rules in"
-    thresholds = f"{_negated(out)} ({aims[0]}), and {into} ({aims[1]})."
+    thresholds = f"In this sample, {out} ({aims[0]}), and {into} ({aims[1]})."
     positives, negatives, everyone = (marker.row(f"grey_zone_{who}") for who in ("positives", "negatives", "share"))
     if not positives.estimate and not negatives.estimate:
-        return f"{thresholds} There is no grey zone in this sample: one cut-off meets both requirements."
-    shares = [f"{PERCENT(everyone.estimate)} of this sample"] if has_estimate(everyone) else []
+        return f"{thresholds} There is no grey zone: one cut-off meets both requirements."
+    shares = [f"{PERCENT(everyone.estimate)} of the whole sample"] if has_estimate(everyone) else []
     shares += [
         f"{PERCENT(marker.row('grey_zone_share', stated(share)).estimate)} at a prevalence of {level(share)}"
         for share in marker.view.study.prevalence
@@ -117,5 +123,5 @@ def grey_zone_finding(marker: MarkerView) -> str:
     )
 
 
-def _negated(text: str) -> str:
-    return text.replace("Results not ≥", "Results <").replace("Results not ≤", "Results >")
+def _opposite(when: str) -> str:
+    return {"≥": "<", "≤": ">", ">": "≤", "<": "≥"}[when[0]] + when[1:]

@@ -7,10 +7,6 @@ from rocanalysis.report.marker_view import MarkerView
 from rocanalysis.report.numbers import has_estimate
 from rocanalysis.report.sections import areas, cutoffs, estimators, findings, thresholds
 from rocanalysis.report.sections.curves import marker_roc
-from rocanalysis.report.text import joined
-
-_MOST_PRINTED_IN_FULL = 3
-"""Markers. With more, the other estimators stay in the HTML and the workbook."""
 
 
 def marker_section(marker: MarkerView, further: Sequence[Block]) -> Section:
@@ -19,11 +15,13 @@ def marker_section(marker: MarkerView, further: Sequence[Block]) -> Section:
         return Section("marker", marker.label, [Paragraph(findings.auc_finding(marker)), *further])
     # The summary of a single marker has already given its AUC and its curve.
     single = len(marker.view.results.markers) == 1
-    opening = ["" if single else findings.auc_finding(marker), findings.auc_meaning(marker)]
     curve = None if single else marker_roc(marker)
     figures = [*filter(None, [curve]), *thresholds.threshold_figures(marker, alone=curve is None)]
-    blocks: list[Block] = [Paragraph(joined(opening)), areas.areas_table(marker)]
+    blocks: list[Block] = (
+        [] if single else [Paragraph([findings.auc_finding(marker), " ", findings.auc_meaning(marker)])]
+    )
+    blocks.append(areas.areas_table(marker))
     blocks += figures if len(figures) < 2 else [Columns(figures)]
     blocks += [*cutoffs.cutoffs_section(marker), *cutoffs.indeterminate_section(marker)]
-    blocks += estimators.estimator_details(marker, printed=len(marker.view.markers) <= _MOST_PRINTED_IN_FULL)
+    blocks += estimators.estimator_details(marker)
     return Section("marker", marker.label, [*blocks, *further])

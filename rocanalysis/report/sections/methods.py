@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from rocanalysis import __version__
-from rocanalysis.report.document import Block, Paragraph, References, Section
+from rocanalysis.report.document import Paragraph, Section
 from rocanalysis.report.marker_view import MarkerView
 from rocanalysis.report.numbers import count, has_estimate, level
 from rocanalysis.report.references import cite
 from rocanalysis.report.sections.areas import range_name
+from rocanalysis.report.sections.estimators import printed_in_full
 from rocanalysis.report.text import Text, joined, listing, paragraphs_of
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Row
@@ -33,12 +34,18 @@ def methods_section(view: StudyView, markers: Sequence[MarkerView], further: Seq
     rows = [row for marker in markers for row in marker.rows if has_estimate(row)]
     texts = [
         *paragraphs_of(view.study.text.methods),
-        joined([*_design(view, markers), *_areas(view, markers, rows), *_cutoffs(view, markers, rows)]),
+        joined(
+            [
+                *_design(view, markers),
+                *_areas(view, markers, rows),
+                *_cutoffs(view, markers, rows),
+                *_computing(view, rows),
+            ]
+        ),
         joined(further),
-        joined([*_other_estimators(view, markers, rows), *_computing(view, rows)]),
+        joined(_other_estimators(view, markers, rows)),
     ]
-    blocks: list[Block] = [Paragraph(text) for text in texts if text]
-    return Section("methods", "Methods", [*blocks, Section("references", "References", [References()])])
+    return Section("methods", "Methods", [Paragraph(text) for text in texts if text])
 
 
 def _design(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
@@ -64,12 +71,13 @@ def _design(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
 def _areas(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]) -> list[Text]:
     study = view.study
     if study.cluster:
-        variance = ["Obuchowski's method for clustered data", cite("obuchowski1997")]
+        variance: Text = ["Obuchowski's method for clustered data", cite("obuchowski1997")]
     else:
         variance = ["DeLong's method", cite("delong1988")]
     texts: list[Text] = [
         [
-            "The area under the empirical ROC curve (AUC) was estimated with ties counted as one half, and its variance by ",
+            "The area under the empirical ROC curve (AUC) was estimated with ties counted as one half, ",
+            "and its variance by ",
             variance,
             ".",
         ]
@@ -107,9 +115,9 @@ def _cutoffs(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]
     texts: list[Text] = []
     if fixed := [f"{m.label} {m.when(rule)}" for m in markers for rule in m.usable_rules if rule.kind == "fixed"]:
         texts.append(f"The pre-specified {'cut-off was' if len(fixed) == 1 else 'cut-offs were'} {listing(fixed)}.")
-    if chosen := list(dict.fromkeys(rule.description for rule in rules if not rule.prespecified)):
-        named = joined([[chosen[0], cite("youden1950")], *chosen[1:]], "; ")
-        texts.append(["Data-driven cut-offs were chosen among the observed values by these rules: ", named, "."])
+    if chosen := {rule.description: rule.kind for rule in rules if not rule.prespecified}:
+        named = joined(([name, cite("youden1950") if kind == "youden" else ""] for name, kind in chosen.items()), "; ")
+        texts.append(["Data-driven cut-offs were sought among the observed values by these rules: ", named, "."])
     if "near_optimal" in intervals:
         texts.append("The CI of an optimal cut-off spans the values that came within sampling error of the optimum.")
     if "quantile" in intervals:
@@ -195,6 +203,8 @@ def _other_estimators(view: StudyView, markers: Sequence[MarkerView], rows: Sequ
                 ", are given for comparison.",
             ]
         )
+    if texts and not printed_in_full(view):
+        texts.append("These secondary results are in the HTML report and the workbook.")
     return texts
 
 
@@ -202,7 +212,7 @@ def _computing(view: StudyView, rows: Sequence[Row]) -> list[Text]:
     study = view.study
     texts: list[Text] = []
     if any("bootstrap" in row.interval for row in rows):
-        drawn = "drew whole subjects, with all their observations" if study.cluster else "was stratified by true status"
+        drawn = "drew whole subjects and all their observations" if study.cluster else "was stratified by true status"
         texts.append(f"Resampling {drawn}, with {count(study.replicates)} replicates and seed {study.seed}.")
     remarks = dict.fromkeys(part for row in rows for part in row.note.split("; ") if part.startswith("large-sample"))
     texts += [f"The size of the sample called for a {remark}." for remark in remarks]

@@ -1,7 +1,9 @@
 """The first page: findings, one figure, one table and the cautions."""
 
+import re
 from collections.abc import Sequence
 
+from rocanalysis.config import Marker, Study
 from rocanalysis.report.document import Block, Cautions, Columns, Paragraph, Section, Stack, Table
 from rocanalysis.report.marker_view import MarkerView
 from rocanalysis.report.numbers import (
@@ -16,30 +18,34 @@ from rocanalysis.report.numbers import (
 )
 from rocanalysis.report.sections import findings
 from rocanalysis.report.sections.curves import marker_roc, markers_roc
-from rocanalysis.report.text import Muted, Noted, Strong, Text, joined, listing, paragraphs_of, plain
+from rocanalysis.report.text import Code, Muted, Noted, Strong, Text, joined, listing, paragraphs_of, plain
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Caution, RuleInfo
 
 MODEL_CAUTIONS = ("poor_fit", "hooked")
 """These concern numbers that the summary does not use, and stand beside those numbers instead."""
-_FITS_BESIDE_THE_FIGURE = 1050
-"""Characters."""
+_LINES_BESIDE_THE_FIGURE, _LETTERS_PER_LINE = 21, 52
 _MOST_NAMED = 10
 
 
 def summary_section(view: StudyView, markers: Sequence[MarkerView], further: Sequence[Text]) -> Section:
     """`further` holds the findings of the other topics."""
     single = len(view.results.markers) == 1
-    texts = [_subjects(view, markers), *(_one(markers[0]) if single else _several(view, markers)), *further]
-    paragraphs = [Paragraph(text) for text in texts if text]
-    blocks: list[Block] = [Paragraph(text) for text in paragraphs_of(view.study.text.summary)]
-    figure = marker_roc(markers[0]) if single else markers_roc(markers)
-    beside = _leading_part(paragraphs) if figure else 0
-    if figure:
-        blocks.append(Columns([Stack(paragraphs[:beside]), figure]))
+    lead, *others = _one(markers[0]) if single else _several(view, markers)
     cautions = [each for each in view.results.cautions if each.kind not in MODEL_CAUTIONS or each.versus]
-    blocks += [*paragraphs[beside:], Cautions(caution_items(view, cautions)), _table(view, markers)]
-    return Section("summary", "Summary", blocks)
+    story: list[Paragraph | Cautions] = [
+        Paragraph(_subjects(view, markers)),
+        Paragraph(lead, "lead"),
+        *(Paragraph(text) for text in (*others, *further) if text),
+        Cautions(caution_items(view, cautions)),
+    ]
+    blocks: list[Block] = [Paragraph(text) for text in paragraphs_of(view.study.text.summary)]
+    if figure := marker_roc(markers[0]) if single else markers_roc(markers):
+        beside = _how_many_fit(story)
+        blocks += [Columns([Stack(story[:beside]), figure]), *story[beside:]]
+    else:
+        blocks += story
+    return Section("summary", "Summary", [*blocks, *([_table(view, markers)] if markers else [])])
 
 
 def caution_items(view: StudyView, cautions: Sequence[Caution]) -> list[Text]:
@@ -54,17 +60,24 @@ def caution_items(view: StudyView, cautions: Sequence[Caution]) -> list[Text]:
         names = list(dict.fromkeys(filter(None, all_names)))
         if len(names) > _MOST_NAMED:
             names[_MOST_NAMED - 1 :] = [f"{count(len(names) - _MOST_NAMED + 1)} others"]
-        items.append([Strong(f"{listing(names)}: "), text] if names else text)
+        items.append([Strong(f"{listing(names)}: ") if names else "", _with_keys_marked(text)])
     return items
 
 
-def _leading_part(paragraphs: Sequence[Paragraph]) -> int:
-    length = 0
-    for place, paragraph in enumerate(paragraphs):
-        length += len(plain(paragraph.text)) + 40
-        if place > 1 and length > _FITS_BESIDE_THE_FIGURE + 150:
+def _with_keys_marked(text: str) -> Text:
+    """Cautions name config keys in backticks, as for a terminal. Any other backticks are a user's own."""
+    keys = "|".join([*Study.model_fields, *Marker.model_fields])
+    return [Code(part) if place % 2 else part for place, part in enumerate(re.split(f"`({keys})`", text))]
+
+
+def _how_many_fit(story: Sequence[Paragraph | Cautions]) -> int:
+    lines = 0
+    for place, block in enumerate(story):
+        texts = [block.text] if isinstance(block, Paragraph) else ["", "", "", *block.items]
+        lines += sum(len(plain(text)) // _LETTERS_PER_LINE + 1 for text in texts)
+        if place > 1 and lines > _LINES_BESIDE_THE_FIGURE:
             return place
-    return len(paragraphs)
+    return len(story)
 
 
 def _subjects(view: StudyView, markers: Sequence[MarkerView]) -> str:
@@ -96,13 +109,14 @@ def _one(marker: MarkerView) -> list[Text]:
         for rule in marker.rules
         if rule.kind == "youden" and not rule.positive_when
     ]
-    return [*texts, findings.grey_zone_finding(marker)]
+    meaning = Muted(findings.auc_meaning(marker)) if has_estimate(marker.auc) else ""
+    return [*texts, findings.grey_zone_finding(marker), meaning]
 
 
 def _several(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
     ranked = sorted((each for each in markers if has_estimate(each.auc)), key=lambda each: -each.auc.estimate)
     if len(ranked) < 2:
-        return [findings.auc_finding(marker) for marker in markers]
+        return [findings.auc_finding(marker) for marker in ranked] or ["No marker has an area under its ROC curve."]
 
     def area(marker: MarkerView) -> Text:
         confidence = view.confidence if marker is ranked[0] else None
@@ -116,7 +130,7 @@ def _several(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
     opening = f"Among the {len(markers)} markers analysed in full, the" if screen else "The"
     text = [f"{opening} area under the ROC curve (AUC) ", areas, "."]
     # Markers selected for their AUC are judged against chance by the screen, which allows for that.
-    return [text if screen else joined([text, *_against_chance(ranked)])]
+    return [text, "" if screen else joined(_against_chance(ranked))]
 
 
 def _against_chance(markers: Sequence[MarkerView]) -> list[str]:
@@ -125,10 +139,10 @@ def _against_chance(markers: Sequence[MarkerView]) -> list[str]:
         return ["Each tells the two classes apart better than chance: every interval lies above 0.5."]
     readings = {
         1: "The interval lies above 0.5, the value of chance, for {}.",
-        0: "The interval includes 0.5 for {}, so the data do not settle whether that is better than chance.",
+        0: "It is not settled whether {} does better than chance: the interval includes 0.5.",
         -1: "The interval lies below 0.5 for {}, against the declared direction.",
     }
-    return [readings[side].format(listing(labels)) for side, labels in sides.items() if labels]
+    return [readings[side].format(listing(labels, "and" if side else "or")) for side, labels in sides.items() if labels]
 
 
 def _table(view: StudyView, markers: Sequence[MarkerView]) -> Table:
@@ -162,9 +176,9 @@ def _table(view: StudyView, markers: Sequence[MarkerView]) -> Table:
 
 def _rule_cells(marker: MarkerView, rule: RuleInfo) -> list[Text]:
     youden, validated = (marker.row(name, rule.setting) for name in ("youden", "youden_validated"))
-    outlook = [" ", Muted(f"validated {PROPORTION(validated.estimate)}")] if has_estimate(validated) else []
+    outlook: Text = [" ", Muted(f"validated {PROPORTION(validated.estimate)}")] if has_estimate(validated) else []
     return [
-        [marker.when(rule), " ", Muted("pre-specified" if rule.prespecified else "data-driven")],
+        [marker.when(rule), " ", Muted(findings.basis(rule))],
         marker.cell("sensitivity", rule.setting, PERCENT),
         marker.cell("specificity", rule.setting, PERCENT),
         [PROPORTION(youden.estimate), outlook],

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from rocanalysis.report.document import Explorer, Figure
+from rocanalysis.report.document import Explorer, Figure, Table
 from rocanalysis.report.marker_view import MarkerView
-from rocanalysis.report.numbers import has_estimate
+from rocanalysis.report.numbers import PROPORTION, RATIO, fraction, has_estimate
 from rocanalysis.report.plots import Axis, Line, Mark, Panel, Points, Rule, Shade
-from rocanalysis.report.text import capitalized
-from rocanalysis.results import Series
+from rocanalysis.report.sections.curves import MARKED_RULES
+from rocanalysis.report.text import Text, capitalized
 
-_RULE_NAMES = {"youden": "Youden cut-off", "fixed": "Pre-specified cut-off"}
+_MOST_LISTED = 20
 
 
 def threshold_figures(marker: MarkerView, *, alone: bool) -> list[Figure]:
@@ -42,6 +42,28 @@ def threshold_figures(marker: MarkerView, *, alone: bool) -> list[Figure]:
     return figures
 
 
+def rating_table(marker: MarkerView) -> list[Table]:
+    """A rating has few enough cut-offs to list them all, but for the one that calls everyone positive."""
+    table = marker.curve("thresholds")
+    if table is None or marker.info.scale != "ordinal" or not 2 < len(table.columns["cutoff"]) <= _MOST_LISTED:
+        return []
+    rows: list[list[Text]] = []
+    for place in range(1, len(table.columns["cutoff"])):
+        at = {name: values[place] for name, values in table.columns.items()}
+        rows.append(
+            [
+                marker.view.rule(marker.name, at["cutoff"]),
+                fraction(at["true_positives"], at["true_positives"] + at["false_negatives"]),
+                fraction(at["true_negatives"], at["true_negatives"] + at["false_positives"]),
+                PROPORTION(at["youden"]),
+                RATIO(at["positive_likelihood_ratio"]),
+                RATIO(at["negative_likelihood_ratio"]),
+            ]
+        )
+    header = ["Test positive", "Sensitivity", "Specificity", "Youden's J", "Positive LR", "Negative LR"]
+    return [Table(f"{marker.label} at every cut-off.", header, rows, ["LR: likelihood ratio."])]
+
+
 def explorer(marker: MarkerView) -> list[Explorer]:
     table, view = _rising(marker), marker.view
     if table is None:
@@ -69,7 +91,7 @@ def explorer(marker: MarkerView) -> list[Explorer]:
 
 def _rising(marker: MarkerView) -> dict[str, list[float]] | None:
     """The threshold table in the order of the marker's own values; None if there is nothing to choose from."""
-    table: Series | None = marker.curve("thresholds")
+    table = marker.curve("thresholds")
     if table is None or marker.info.scale == "binary" or len(table.columns["cutoff"]) < 2:
         return None
     step = 1 if marker.info.direction == "higher" else -1
@@ -99,9 +121,9 @@ def _trace(marker: MarkerView, table: dict[str, list[float]], column: str, label
 def _landmarks(marker: MarkerView) -> list[Mark]:
     places = [(rule.kind, marker.row("cutoff", rule.setting).estimate) for rule in marker.usable_rules]
     marks: list[Mark] = [
-        Rule(x=place, label=_RULE_NAMES[kind], series=None if kind == "youden" else 2)
+        Rule(x=place, label=MARKED_RULES[kind], series=None if kind == "youden" else 2)
         for kind, place in places
-        if kind in _RULE_NAMES
+        if kind in MARKED_RULES
     ]
     ends = [place for kind, place in places if kind in ("rule_out", "rule_in")]
     if len(ends) == 2 and marker.row("grey_zone_positives").estimate + marker.row("grey_zone_negatives").estimate:
