@@ -232,6 +232,9 @@ class DataKeys(Keys):
             raise ValueError("Give only one of count, count_columns.")
         if (self.long or self.visit) and not (self.id or self.cluster):
             raise ValueError(f"`{'long' if self.long else 'visit'}` needs `id`: the subject's column.")
+        apart = self.validation
+        if apart and not apart.column and (apart.data or self.data, apart.sheet) == (self.data, self.sheet):
+            raise ValueError("`validation` names the study's own data. It needs other subjects.")
         if len({group.column for group in self.groups}) < len(self.groups):
             raise ValueError("A column is listed twice in `groups`.")
         return self

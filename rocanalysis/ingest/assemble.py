@@ -69,8 +69,8 @@ def assemble(source: Source, study: Study, apart: Mask | None = None) -> Part:
 def _check_classes(selection: Selection, accounts: dict[str, MarkerAccount], source: Source) -> None:
     findings, outcome = source.findings, selection.outcome
     kept = selection.classes.of(selection.kept)
-    if kept.unknown:
-        return  # The outcome has been refused already.
+    if kept.unknown or (findings.problems and selection.exclusions):
+        return  # A class may be lacking only because of what has been refused already.
     if not (kept.positive and kept.negative):
         lacking = "negatives" if kept.positive else "positives" if kept.negative else "subjects"
         lost = "; ".join(f"{step.reason}: {step.excluded.total:,}" for step in selection.exclusions)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from numbers import Real
 
 import numpy as np
@@ -69,7 +70,7 @@ def _is_number(value: object) -> bool:
     # Long integers stay text, since two identifiers must not round to one float.
     if isinstance(value, int):
         return not isinstance(value, bool) and abs(value) < _EXACT_INTEGERS
-    return isinstance(value, float | Real)
+    return isinstance(value, float | Decimal | Real)
 
 
 def from_values(values: Iterable[object]) -> Cells:
@@ -79,7 +80,7 @@ def from_values(values: Iterable[object]) -> Cells:
     numbers = np.where(is_number, held, np.nan).astype(np.float64)
     if is_number.all():
         return Cells(arrow.blanks(len(held)), numbers)
-    text = arrow.strings([spell(value) for value in np.where(is_number, None, held)])
+    text = arrow.strings([spell(value) for value in np.where(is_number, "", held)])
     return Cells(text, numbers if is_number.any() else None)
 
 

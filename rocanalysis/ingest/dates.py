@@ -1,6 +1,7 @@
 """Columns that put rows in order: numbers, or dates."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import numpy as np
@@ -12,20 +13,33 @@ from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.table import Source
 
 DAY = 86_400.0
-_DATE = r"^\d{1,4}[-./] ?\d\d?[-./] ?(\d\d?|\d{4})([ T]|$)"
-_YEAR_FIRST = re.compile(r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?P<time>[ T].+)?")
-# With points the day comes first everywhere. With slashes it depends on the country.
-_DAY_FIRST = re.compile(r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})(?P<time>[ T].+)?")
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_DATE = rf"(?i)^\d{{1,4}}([-./] ?\d\d?[-./] ?|[- ]?({'|'.join(_MONTHS)})[a-z]*[- ]?)(\d\d?|\d{{4}})([ T]|$)"
+_TIME = r"(?P<time>[ T].+)?"
+_SURE_FORMS = [
+    re.compile(form + _TIME, re.IGNORECASE)
+    for form in (
+        r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        # With points the day comes first everywhere. With slashes it depends on the country.
+        r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})",
+        rf"(?P<day>\d\d?)[- ]?(?P<month>{'|'.join(_MONTHS)})[a-z]*[- ]?(?P<year>\d{{4}})",
+    )
+]
+_LOCAL_FORMS = [
+    re.compile(rf"(?P<{first}>\d\d?)[-/](?P<{second}>\d\d?)[-/](?P<year>\d{{4}}){_TIME}")
+    for first, second in (("day", "month"), ("month", "day"))
+]
 
 
-def seconds(text: str) -> float:
-    """The moment that `text` names, in seconds from 1970; NaN if it is not surely a date."""
-    parts = _YEAR_FIRST.fullmatch(text) or _DAY_FIRST.fullmatch(text)
+def seconds(text: str, forms: Sequence[re.Pattern[str]] = _SURE_FORMS) -> float:
+    """The moment that `text` names, in seconds from 1970; NaN if it is no date in any of the forms."""
+    parts = next(filter(None, (form.fullmatch(text) for form in forms)), None)
     if not parts:
         return np.nan
+    month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.index(parts["month"].lower()) + 1
     time = re.sub(r"^(?=\d:)", "0", (parts["time"] or " 00:00")[1:])
     try:
-        moment = datetime.fromisoformat(f"{parts['year']}-{parts['month']:0>2}-{parts['day']:0>2}T{time}")
+        moment = datetime.fromisoformat(f"{parts['year']}-{month:02}-{parts['day']:0>2}T{time}")
     except ValueError:
         return np.nan
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
@@ -37,12 +51,17 @@ def holds_dates(cells: Cells) -> bool:
 
 def read_dates(cells: Cells, source: Source) -> Floats:
     found = categorise(cells)
-    missing = found.missing(source.keys.missing)[found.index]
-    moments = np.array([seconds(name) for name in found.names])[found.index]
+    missing = found.missing(source.keys.missing)
+    moments = np.array([seconds(name) for name in found.names])
+    unread = np.isnan(moments) & ~missing
+    # A day after the 12th settles the order of day and month for the whole column.
+    readings = (np.array([seconds(name, [form]) for name in found.named(unread)]) for form in _LOCAL_FORMS)
+    if len(possible := [reading for reading in readings if not np.isnan(reading).any()]) == 1:
+        moments[unread] = possible[0]
     # Dates can identify a person, so none is quoted.
     source.findings.refuse(
         cells,
-        np.isnan(moments) & ~missing,
+        (np.isnan(moments) & ~missing)[found.index],
         "not a date, or one whose day and month could be swapped. Write dates as 2024-01-31.",
     )
-    return np.where(missing, np.nan, moments)
+    return np.where(missing, np.nan, moments)[found.index]

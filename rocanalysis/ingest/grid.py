@@ -72,14 +72,16 @@ def tidy(table: Table, above: Rows, wanted: Sequence[str]) -> Table:
         ("repeated header row", ""): int(headers.sum()),
     }
     dropped = empty | headers
+    doubts: list[str] = []
     if len(filled) > 1 and used:
-        units, footer = _units_row(table, int(filled[0]), used), _footer(table, filled)
+        units = _units_row(table, int(filled[0]), used)
+        footer, doubts = _footer(table, filled, used[0])
         dropped[units] = dropped[footer] = True
         skipped |= {("row", " of units"): len(units), ("row", " of totals or notes at the end"): len(footer)}
     skipped["empty row", ""] = int(empty[: filled.max(initial=0)].sum())
     notes = [f"Skipped {counted(rows, noun)}{which}." for (noun, which), rows in skipped.items() if rows]
     table = table.take(~dropped)
-    problems = table.problems + _data_above(table, above, used)
+    problems = table.problems + doubts + _data_above(table, above, used)
     return replace(table, reading=table.reading + notes, problems=problems)
 
 
@@ -117,24 +119,31 @@ def _units_row(table: Table, first: int, used: Sequence[int]) -> list[int]:
     return [first] if is_units and not outcome else []
 
 
-def _footer(table: Table, filled: Indices) -> Indices:
-    """The last rows, as far as they are totals and other statistics, or notes."""
+def _footer(table: Table, filled: Indices, outcome: int) -> tuple[Indices, list[str]]:
+    """The last rows, as far as they are totals, other statistics or notes; and any doubt about them."""
     last = filled[1:][-_FOOT_ROWS:][::-1]
-    columns = range(min(len(table.names), _FOOT_COLUMNS))
+    columns = [*range(min(len(table.names), _FOOT_COLUMNS))]
     length, has_summary = 0, False
-    for reached, row in enumerate(_row_texts(table, last, columns), 1):
-        column, label = next(((place, cell) for place, cell in enumerate(row) if cell), (0, ""))
+    for reached, (status, *row) in enumerate(_row_texts(table, last, [outcome, *columns]), 1):
+        words = ((place, cell) for place, cell in enumerate(row) if cell and not looks_numeric(cell))
+        column, label = next(words, (0, ""))
         is_summary = bool(_SUMMARY.fullmatch(fold(label)))
         is_remark = _filled(row) == 1 and is_note(label)
-        if not (is_summary or is_remark or _STATISTIC.fullmatch(fold(label))):
-            break
         # A word that the column holds more than once is one of its values.
-        if arrow.matches(table.load(column).text, f"^{re.escape(label)}$").sum() > 1:
+        if not (is_summary or is_remark or _STATISTIC.fullmatch(fold(label))) or _times(table, column, label) > 1:
             break
+        if status and _times(table, outcome, status) > 1 and len(table.load(outcome).spelled().unique()) < 10:
+            row_number = rows_text(table.rows[last[reached - 1 : reached]])
+            doubt = f"Is {row_number} a subject or a summary of the others? Delete it, or move it higher up."
+            return last[:length], [doubt] if is_summary else []
         has_summary |= is_summary
-        if is_summary or is_remark or (has_summary and len(label) == 1):
+        if has_summary or is_remark:
             length = reached
-    return last[:length]
+    return last[:length], []
+
+
+def _times(table: Table, column: int, text: str) -> int:
+    return int(arrow.to_mask(pc.is_in(table.load(column).spelled(), arrow.strings([text]))).sum())
 
 
 def _data_above(table: Table, above: Rows, used: Sequence[int]) -> list[str]:
@@ -144,11 +153,12 @@ def _data_above(table: Table, above: Rows, used: Sequence[int]) -> list[str]:
     used = used[:_FOOT_COLUMNS]
     body = _row_texts(table, np.arange(min(len(table.rows), HEAD_ROWS)), used)
     shapes = {tuple(map(looks_numeric, row)) for row in body}
+    outcomes = {row[0] for row in body}
     like_data = []
     for number, row in enumerate(above, 1):
         cells = [row[place].strip() if place < len(row) else "" for place in used]
         shape = tuple(map(looks_numeric, cells))
-        if all(cells) and any(shape) and shape in shapes:
+        if all(cells) and shape in shapes and (all(shape) or cells[0] in outcomes):
             like_data.append(number)
     if not like_data:
         return []

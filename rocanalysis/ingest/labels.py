@@ -33,8 +33,10 @@ def fold(text: str) -> str:
 
 
 def label_key(label: object) -> str:
-    """As `fold`, and 1, 1.0 and 01 are the same."""
+    """As `fold`, and 1, 1.0 and 01 are the same, as are 'pos' and 'pos.'."""
     folded = fold(spell(label))
+    if folded.endswith(".") and folded[-2:-1].isalnum():
+        folded = folded[:-1]
     return spell(float(folded.replace(",", "."))) if _DECIMAL.fullmatch(folded) else folded
 
 

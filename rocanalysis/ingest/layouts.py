@@ -13,6 +13,7 @@ from rocanalysis.ingest.categories import categorise
 from rocanalysis.ingest.cells import Cells, concatenate, from_values
 from rocanalysis.ingest.findings import Findings, counted, quoted
 from rocanalysis.ingest.labels import fold
+from rocanalysis.ingest.numeric import scan
 from rocanalysis.ingest.subjects import identify
 from rocanalysis.ingest.table import NameIndex, Source, Table
 
@@ -77,6 +78,8 @@ def _stack(source: Source, classes: ClassColumns, stacked: str) -> Source:
     parts = [source.take(~source.columns[name].is_empty()).columns for name in names]
     columns = {name: concatenate([part[name] for part in parts]) for name in source.columns if name not in names}
     held = [part[name] for part, name in zip(parts, names, strict=True)]
+    for cells in held if stacked != COUNT else ():
+        _refuse_own_summary(cells, source)
     columns[stacked] = replace(concatenate(held), name="' or '".join(names))
     is_positive = np.repeat([float(name in classes.positive) for name in names], list(map(len, held)))
     columns[CLASS] = replace(columns[stacked], text=arrow.blanks(len(is_positive)), numbers=is_positive)
@@ -86,6 +89,25 @@ def _stack(source: Source, classes: ClassColumns, stacked: str) -> Source:
         f"and those of negatives from {quoted(classes.negative)}."
     )
     return replace(source, columns=columns)
+
+
+def _refuse_own_summary(cells: Cells, source: Source) -> None:
+    """A sum or a mean under a column of results has no outcome to give it away."""
+    values = scan(cells, replace(source, findings=Findings(""))).written.values
+    for place in range(max(len(values) - 3, 4), len(values)):
+        value, above = values[place], values[:place][np.isfinite(values[:place])]
+        if len(np.unique(above)) < 4:
+            continue
+        # Straight under the results, only a mean with many decimals is more than a coincidence.
+        is_set_off = cells.rows[place] > cells.rows[place - 1] + 1 and np.ptp(np.diff(cells.rows[:place])) == 0
+        is_mean = np.isclose(value, above.mean(), rtol=5e-3 if is_set_off else 1e-7, atol=0)
+        is_sum = above.min() > 0 and len(above) > 5 and np.isclose(value, above.sum(), rtol=1e-9, atol=0)
+        if is_sum or (is_mean and (is_set_off or round(value, 3) != value)):
+            source.findings.refuse(
+                cells,
+                np.arange(len(values)) == place,
+                "this is the sum or the mean of the cells above it. Delete it or, if it is a result, move it up.",
+            )
 
 
 def _pick(cells: Cells, places: Indices, first: Indices) -> Cells:
@@ -98,7 +120,7 @@ def _pick(cells: Cells, places: Indices, first: Indices) -> Cells:
 def _sample_numbers(source: Source, form: LongForm) -> Indices:
     subject = source.keys.id or source.keys.cluster or ""
     sample = identify(source.columns[subject], source.findings).index
-    for name in form.sample:
+    for name in [*form.sample, *([source.keys.visit.by] if source.keys.visit else [])]:
         found = categorise(source.columns[name])
         sample = np.unique(sample * len(found.codes) + found.index, return_inverse=True)[1]
     return sample
@@ -142,7 +164,7 @@ def _spread(source: Source, form: LongForm, study: Study) -> Source:
     findings.stop_if_refused()
     source.table.reading.append(
         f"The {counted(len(values), 'row')}, one for each result, were gathered into {len(first):,}, one for "
-        f"each {'sample' if form.sample else 'subject'}."
+        f"each {'sample' if form.sample or study.visit else 'subject'}."
     )
     return replace(source, columns=columns)
 

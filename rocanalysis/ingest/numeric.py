@@ -11,15 +11,20 @@ from rocanalysis.ingest import arrow, notation
 from rocanalysis.ingest.arrow import Floats, Mask
 from rocanalysis.ingest.categories import categorise
 from rocanalysis.ingest.cells import Cells
-from rocanalysis.ingest.labels import is_numeric, label_key
+from rocanalysis.ingest.labels import fold, is_numeric, label_key
 from rocanalysis.ingest.notation import MARK_NAMES, OTHER_MARK, Written
 from rocanalysis.ingest.table import Source
 
 _INFINITIES = {
     sign + word: -np.inf if sign == "-" else np.inf for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")
 }
-_MISSING_NUMBER = re.compile(r"none|\.[a-z_]")
-"""Python's None, and the special missing values of Stata and SAS."""
+_MISSING_NUMBER = re.compile(r"\.[a-z_]")
+"""The special missing values of Stata and SAS."""
+_NO_RESULT = re.compile(
+    r".*\b(unknown|missing|refused|don't know|no (answer|data|result)"
+    r"|not (done|measured|known|applicable|recorded|tested|assessed|detected))\b.*"
+)
+_RATING_VALUES = 10
 _DECLARE_DECIMAL = "Set `decimal: point` or `decimal: comma`."
 _FIXES = {
     r"^(\d{4}-\d\d-\d\d|\d\d?:\d\d|\d\d?[-. ]+[A-Za-z]{3}\b|[A-Za-z]{3}[-.]\d\d$)": (
@@ -65,7 +70,15 @@ def scan(cells: Cells, source: Source, marker: MarkerSource | None = None, *, co
             is_coded |= coded[meaning]
     words = is_word & ~is_coded & np.isnan(values)
     values[is_coded] = np.nan
+    if words.any() and _are_measurements(values):
+        # Python writes None for a missing value, but among 1, 2 and 3 it may mean 0.
+        words &= ~arrow.matches(cells.text, "(?i)^none$")
     return Numbers(replace(written, values=values), words, coded["indeterminate"], coded["undetected"])
+
+
+def _are_measurements(values: Floats) -> bool:
+    held = np.unique(values[np.isfinite(values)])
+    return len(held) > _RATING_VALUES or bool((held % 1).any())
 
 
 def _looks_written(label: Label) -> bool:
@@ -151,6 +164,12 @@ def refuse_words(cells: Cells, numbers: Numbers, source: Source, fix: str) -> No
         source.findings.refuse(cells, recognised, problem)
         words = words & ~recognised
     source.findings.refuse(cells, words, f"not a number ({{values}}). {fix}")
+    if codes := [code for code, label in cells.labels.items() if _NO_RESULT.fullmatch(fold(label))]:
+        source.findings.refuse(
+            cells,
+            np.isin(numbers.written.values, [float(code) for code in codes if is_numeric(code)]),
+            "a code labelled {values} is no measurement. List it under `missing`, or a marker's `undetected`.",
+        )
     percent = numbers.written.percent
     if percent.any():
         bare = ~percent & np.isfinite(numbers.written.values) & (numbers.written.values != 0)

@@ -17,7 +17,7 @@ from rocanalysis.ingest.dataset import Column, Dataset
 from rocanalysis.ingest.findings import QUOTABLE_VALUES, Findings, contents, counted, quoted
 from rocanalysis.ingest.formats import open_table
 from rocanalysis.ingest.formats.typed import DATAFRAME, read_frame
-from rocanalysis.ingest.labels import label_text
+from rocanalysis.ingest.labels import label_key, label_text
 from rocanalysis.ingest.layouts import arrange, header_names
 from rocanalysis.ingest.numeric import scan
 from rocanalysis.ingest.order import in_canonical_order
@@ -41,6 +41,12 @@ def read_dataset(study: Study, base_dir: Path, frame: "pd.DataFrame | None" = No
         file = {"data": validation.data or study.data, "sheet": validation.sheet}
         second = _arrange(_open(study.model_copy(update=file), base_dir), study)
         apart, findings = assemble(second, study), second.findings
+    negatives = [part.data.account.negative_label for part in (main, apart)]
+    if study.positive and not study.negative and len(set(map(label_key, negatives))) > 1:
+        findings.problems.append(
+            f"The outcome's other value is {quoted(negatives[1:])} here, but {quoted(negatives[:1])} for the other "
+            "subjects. If both mean negative, list them under `negative`."
+        )
     return _join(main, apart, findings)
 
 

@@ -33,13 +33,13 @@ class Identifiers:
 
 
 def identify(cells: Cells, findings: Findings) -> Identifiers:
-    """Letter case and a final '.0' do not tell subjects apart. Leading zeros and other decimals do."""
+    """What a spreadsheet or a typist may change tells no subjects apart: case, leading zeros, a final '.0'."""
     text = cells.spelled()
     if not arrow.content(text).isascii():
         text = pc.utf8_normalize(text, "NFKC")
     text = pc.utf8_lower(text)
-    if b".0" in arrow.content(text):
-        text = pc.replace_substring_regex(text, r"^(\d+)\.0+$", r"\1")
+    if arrow.matches(text, r"^0\d|\.0+$").any():
+        text = pc.replace_substring_regex(text, r"^0*(\d+)(\.0+)?$", r"\1")
     index, names = arrow.distinct(text)
     unnamed = arrow.to_mask(pc.is_in(names, arrow.strings(list(MISSING_WORDS))))
     findings.refuse(cells, unnamed[index], "the identifier is missing. Fill it in on every row.")
@@ -87,7 +87,7 @@ def read_counts(cells: Cells, source: Source) -> Indices:
     source.findings.refuse(
         cells, ~whole & ~np.isnan(counts), "a count must be a whole number, 0 or more (found {values})."
     )
-    counts = np.minimum(np.where(whole, counts, 1), MAX_COUNT + 1).astype(np.int64)
-    if counts.sum() > MAX_COUNT:
+    subjects: Indices = np.minimum(np.where(whole, counts, 1), MAX_COUNT + 1).astype(np.int64)
+    if subjects.sum() > MAX_COUNT:
         source.findings.refuse_column(cells, f"adds up to more than {MAX_COUNT:,} subjects, which is the limit.")
-    return counts
+    return subjects

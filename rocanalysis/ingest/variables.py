@@ -83,7 +83,7 @@ def _is_categorical(cells: Cells, words: Mask, is_number: Mask) -> bool:
     with_units = arrow.matches(cells.text, r"^[-+]?\d[\d.,]* +\S")
     numbers = len(cells.take(np.flatnonzero(is_number)).spelled().unique())
     other = len(cells.take(np.flatnonzero(words & ~with_units)).spelled().unique())
-    return other >= max(numbers, 2) and numbers <= 5
+    return other >= max(numbers, 2) and numbers <= 5 and 4 * words.sum() >= is_number.sum()
 
 
 def read_covariate(name: str, source: Source, classes: Classes) -> Column:

@@ -22,7 +22,7 @@ from rocanalysis.ingest.cells import Cells, from_text
 from rocanalysis.ingest.findings import rows_text
 from rocanalysis.ingest.formats.text import read_text
 from rocanalysis.ingest.labels import PADDING
-from rocanalysis.ingest.limits import MAX_COLUMNS, check_limit, check_shape
+from rocanalysis.ingest.limits import check_shape
 from rocanalysis.ingest.table import NameIndex, Table
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars", " ": "spaces"}
@@ -57,6 +57,28 @@ class _Head:
 
 
 def read_delimited(path: Path, keys: DataKeys, wanted: Sequence[str]) -> Table:
+    head, names, body, encoding = _open(path, keys, wanted)
+    columns, rows, problems = _read_body(body, head, names, wanted, path.name)
+    del body
+    problems += _swallowed_rows(columns, rows, head)
+    unread = dict(enumerate(columns))
+    del columns
+
+    @cache
+    def load(place: int) -> Cells:
+        return from_text(unread.pop(place).combine_chunks())
+
+    for place in range(len(head.rows[head.header]), len(names)):
+        if not names[-1] and (filled := ~load(place).is_empty()).any():
+            problems.append(_ragged(rows[filled], "more", head.separator))
+    separated_by = _SEPARATORS.get(head.separator, f"'{head.separator}'")
+    reading = [f"Read as text in {encoding}, with {separated_by} between the columns."]
+    table = Table(path.name, names, load, rows, reading, _USUAL_DECIMAL.get(head.separator), problems)
+    return grid.tidy(table, head.rows[: head.header], wanted)
+
+
+def _open(path: Path, keys: DataKeys, wanted: Sequence[str]) -> tuple[_Head, list[str], pa.Buffer, str]:
+    """The first rows, the column names, the text under them, and its encoding."""
     content, encoding = read_text(path, keys.encoding)
     declared = _SEPARATOR_LINE.match(content)
     # The line keeps its place, so that rows keep their numbers.
@@ -67,24 +89,8 @@ def read_delimited(path: Path, keys: DataKeys, wanted: Sequence[str]) -> Table:
     separators = [declared[1].decode()] if declared else [s for s in _SEPARATORS if s in "".join(lines)]
     head = max((_split(lines, separator, wanted) for separator in separators or ","), key=_Head.fitness)
     names = _names(head, lines)
-    check_limit(len(names), MAX_COLUMNS, "columns", path.name)
-    check_shape(content.count(b"\n") - head.header_lines, len(names), path.name)
-    body = _body(content, head, lines)
-    separated_by = _SEPARATORS.get(head.separator, f"'{head.separator}'")
-    reading = [f"Read as text in {encoding}, with {separated_by} between the columns."]
-    columns, rows, problems = _read_body(body, head, names, wanted, path.name)
-
-    @cache
-    def load(place: int) -> Cells:
-        return from_text(columns[place].combine_chunks())
-
-    table = Table(path.name, names, load, rows, reading, _USUAL_DECIMAL.get(head.separator), problems)
-    if b'"' in content:
-        problems += _swallowed_rows(columns, rows, head)
-    for place in range(len(head.rows[head.header]), len(names)):
-        if not names[-1] and (filled := ~load(place).is_empty()).any():
-            problems.append(_ragged(rows[filled], "more", head.separator))
-    return grid.tidy(table, head.rows[: head.header], wanted)
+    check_shape((content.count(b"\n") or content.count(b"\r")) - head.header_lines, len(names), path.name)
+    return head, names, _body(content, head, lines), encoding
 
 
 def _split(lines: list[str], separator: str, wanted: Sequence[str]) -> _Head:
@@ -111,9 +117,9 @@ def _names(head: _Head, lines: list[str]) -> list[str]:
     if not widths or min(widths) <= len(names):
         return names
     below = [line for line in lines[head.header_lines : head.header_lines + 20] if line]
-    if set(widths) == {len(names) + 1} and all(re.match(r'"\d+"', line) for line in below):
-        if lines[head.header_lines - 1].startswith('"') and any(row[-1] for row in head.body):
-            return ["", *names]
+    numbered = lines[head.header_lines - 1].startswith('"') and all(re.match(r'"\d+"', line) for line in below)
+    if numbered and set(widths) == {len(names) + 1} and any(row[-1] for row in head.body):
+        return ["", *names]
     return names + [""] * (min(widths) - len(names))
 
 
@@ -157,7 +163,6 @@ def _read_body(
         table, ragged = _parse(body, separator, width)
     except pa.ArrowInvalid:
         raise InputError(f"{file}: a cell {_QUOTE_FIX}") from None
-    check_shape(len(table), width, file)
     rows = np.arange(1, len(table) + len(ragged) + 1)
     if not ragged:
         return table.columns, rows + offset, []

@@ -34,7 +34,7 @@ def read_statistical(path: Path, keys: DataKeys, catalog: Path | None) -> Table:
         _, about = read(path, metadataonly=True, **options)
         check_shape(about.number_rows or 0, about.number_columns, path.name)
         columns, about = read(path, **options)
-        formats = pyreadstat.read_sas7bcat(catalog, **options)[1].value_labels if catalog else {}
+        formats = pyreadstat.read_sas7bcat(catalog, keys.encoding, "dict")[1].value_labels if catalog else {}
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         if isinstance(error, UnicodeError) or "encoding" in str(error):
             raise InputError(f"{path.name} has text in an unknown encoding. Set `encoding`.") from None

@@ -1,7 +1,6 @@
 """A text file's contents, as UTF-8."""
 
 import gzip
-import math
 import zlib
 from pathlib import Path
 
@@ -13,6 +12,8 @@ from rocanalysis.ingest.limits import MAX_BYTES, check_limit
 
 # Given every encoding that it knows, the library misreads small files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1250", "cp1252"]
+_TOLERATED_MESS = 3.0
+"""The library's default suits prose. A table of signs scores about 1, and UTF-16 taken for UTF-8 about 4."""
 _CHUNK = 1 << 24
 
 
@@ -32,12 +33,14 @@ def _read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path, encoding: str | None) -> tuple[bytes, str]:
     """The contents, and the name of the encoding that they had."""
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         _read_bytes(path),
         cp_isolation=[encoding] if encoding else _ENCODINGS,
-        threshold=math.inf,
+        threshold=_TOLERATED_MESS,
         preemptive_behaviour=False,
-    ).best()
+    )
+    # Its ranking favours letters, so it would put 'â‰¤0.5' before '≤0.5'.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise InputError(
             f"{path.name} is not text in {encoding or 'a usual encoding'}, nor a table in a known format. "

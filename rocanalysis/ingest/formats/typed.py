@@ -67,7 +67,7 @@ def read_frame(frame: "pd.DataFrame") -> Table:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"The data must be a file or a pandas DataFrame, not a {type(frame).__name__}.")
     check_shape(*frame.shape, DATAFRAME)
-    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    levels = [at for at, name in enumerate(frame.index.names) if name is not None and name not in frame.columns]
 
     def load(place: int) -> Cells:
         level = place - frame.shape[1]
@@ -79,5 +79,5 @@ def read_frame(frame: "pd.DataFrame") -> Table:
                 pass  # Types that Arrow lacks, such as categories of mixed kinds, are read value by value.
         return from_values(series.astype(object).where(series.notna(), None))
 
-    names = [spell(name) for name in (*frame.columns, *levels)]
+    names = [spell(name) for name in (*frame.columns, *(frame.index.names[at] for at in levels))]
     return Table(DATAFRAME, names, load, np.arange(len(frame)), ["Read from a pandas DataFrame."])

@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
@@ -56,13 +56,14 @@ def _choose_sheet(
 ) -> calamine.CalamineSheet:
     about = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in about]
+    load = partial(book.get_sheet_by_name, load_merged_cells=True)
     if named is not None:
         places = NameIndex(names).find(named) or NameIndex(map(str, range(1, len(names) + 1))).find(named)
         if not places:
             raise InputError(f"{file} has no sheet '{named}'. Set `sheet` to one of {quoted(names, 20)}.")
-        return book.get_sheet_by_name(names[places[0]])
+        return load(names[places[0]])
     visible = [sheet.name for sheet in about if sheet.visible == calamine.SheetVisibleEnum.Visible]
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, visible or names) if sheet.height]
+    sheets = [sheet for sheet in map(load, visible or names) if sheet.height]
     if not sheets:
         raise InputError(f"{file} is empty: it has no rows. Export it again.")
     found = [grid.find_header(_head(sheet.to_python(nrows=grid.HEAD_ROWS)), wanted)[1] for sheet in sheets]
