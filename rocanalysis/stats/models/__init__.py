@@ -1,0 +1,1 @@
+"""Methods that involve a regression: covariate adjustment, logistic scores and calibration."""

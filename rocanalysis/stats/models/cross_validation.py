@@ -1,0 +1,119 @@
+"""Repeated stratified cross-validation: the folds, and what scores achieve on the rows held out."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rocanalysis.stats.arrays import Bools, Floats, Ints
+from rocanalysis.stats.auc import score_interval
+from rocanalysis.stats.bands import fpr_grid
+from rocanalysis.stats.curve import area, trace
+from rocanalysis.stats.estimate import Estimate
+from rocanalysis.stats.models.placements import placements, variance_from
+from rocanalysis.stats.rules import YOUDEN, optima
+from rocanalysis.stats.sample import Sample, Tally
+
+_REPEATS = 20
+_HELD_OUT_IN_ALL = 100_000
+"""The noise of the split falls with the rows, so a large sample needs fewer repeats."""
+
+Learner = Callable[[Bools], Floats]
+"""Learns from the marked rows, and scores all rows."""
+
+
+@dataclass(frozen=True)
+class CrossValidated:
+    """Means over all folds."""
+
+    auc: Estimate
+    fpr: Floats
+    sensitivity: Floats
+    rates: Floats
+    """For each fold, the false and true positive rates at the Youden cut-off of the other folds."""
+
+
+def default_repeats(rows: int) -> int:
+    return min(_REPEATS, math.ceil(_HELD_OUT_IN_ALL / rows))
+
+
+def deal_folds(sample: Sample, folds: int, repeats: int, seed: int) -> list[Ints]:
+    """Each row's fold in each repeat. A cluster stays whole, and every fold gets both classes."""
+    unit = np.arange(len(sample.score)) if sample.cluster is None else sample.cluster
+    negatives, positives = (np.bincount(unit, rows) > 0 for rows in (~sample.is_positive, sample.is_positive))
+    # Clusters with both classes are dealt between the others, so that each class is dealt without a break.
+    strata = [np.flatnonzero(kind) for kind in (negatives & ~positives, negatives & positives, ~negatives & positives)]
+    dealt = []
+    for repeat in range(repeats):
+        generator = np.random.default_rng([seed, repeat])
+        order = np.concatenate([generator.permutation(units) for units in strata])
+        fold_of = np.zeros(len(negatives), np.int64)
+        fold_of[order] = np.arange(len(order)) % folds
+        dealt.append(fold_of[unit])
+    return dealt
+
+
+def cross_validate(sample: Sample, learn: Learner, dealt: Sequence[Ints], confidence: float) -> CrossValidated:
+    """Judge a learner on each fold in turn. Scores of different folds are never pooled: that biases the area."""
+    fpr, folds, rows = fpr_grid(), int(dealt[0].max()) + 1, len(sample.score)
+    heights, areas, rates = [], [], []
+    held_out, refitting = np.zeros(rows), np.zeros(rows)
+    for fold_of in dealt:
+        total, squares = np.zeros(rows), np.zeros(rows)
+        for fold in range(folds):
+            test = fold_of == fold
+            scored = replace(sample, score=learn(~test))
+            counts = counts_among(scored, test)
+            height, area_to = trace(counts[None], fpr)
+            heights.append(height[0])
+            areas.append(area_to[0, -1])
+            cutoff = optima(Tally(scored.tally.values, scored.tally.counts - counts), YOUDEN)[0]
+            rates.append(counts[:, cutoff:].sum(axis=1) / counts.sum(axis=1))
+            placed = placements(scored)
+            held_out[test] += placed[test] / len(dealt)
+            total += placed
+            squares += placed**2
+        # The jackknife over folds: how far each row's placement depends on the subjects that were fitted.
+        refitting += (squares - total**2 / folds).clip(0) * (folds - 1) / folds / len(dealt)
+    auc = _with_interval(float(np.mean(areas)), sample, held_out, refitting, confidence)
+    return CrossValidated(auc, fpr, np.mean(heights, axis=0), np.array(rates))
+
+
+def counts_among(sample: Sample, rows: Bools) -> Floats:
+    """The sample's tally, counting these rows only."""
+    slots = sample.position + len(sample.tally.values) * sample.is_positive
+    return np.bincount(slots[rows], minlength=sample.tally.counts.size).reshape(2, -1).astype(np.float64)
+
+
+def best_marker(markers: Mapping[str, Sample], chosen: Counter[str]) -> Learner:
+    """Picks the marker with the highest AUC in the training rows, and records each pick in `chosen`."""
+
+    def learn(training: Bools) -> Floats:
+        name = max(markers, key=lambda name: area(counts_among(markers[name], training)[None])[0])
+        chosen[name] += 1
+        return markers[name].score
+
+    return learn
+
+
+def _with_interval(auc: float, sample: Sample, held_out: Floats, refitting: Floats, confidence: float) -> Estimate:
+    """Sampling error from the held-out placements (LeDell et al. 2015), widened for the folds' dependence.
+
+    Each subject is tested once and also trains the other folds. That adds as much variance as refitting
+    gives the placements, which doubles it when the predictors are noise.
+    """
+    status = sample.is_positive.astype(np.int64)
+    sizes, units = np.array(sample.sizes), np.array(sample.units)
+    deviations = held_out - (np.bincount(status, held_out) / sizes)[status]
+    variance = variance_from(auc, sample, deviations * (np.sqrt(units / (units - 1)) / sizes)[status])
+    spread = np.sum((deviations / sizes[status]) ** 2)
+    factor = 1 + min(np.sum(refitting / sizes[status] ** 2) / spread, 1) if spread > 0 else 1
+    widened = replace(
+        variance,
+        from_negatives=factor * variance.from_negatives,
+        from_positives=factor * variance.from_positives,
+        between=factor * variance.between,
+    )
+    return replace(score_interval(sample, widened, confidence), interval="score_cross_validated")

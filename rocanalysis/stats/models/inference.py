@@ -1,0 +1,154 @@
+"""Intervals and tests for the coefficients of a logistic fit."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from rocanalysis.stats.arrays import Floats, Ints
+from rocanalysis.stats.estimate import Estimate, UndefinedError
+from rocanalysis.stats.intervals import critical_value, wald
+from rocanalysis.stats.models.logistic import LogisticFit, firth, fit_logistic
+
+_MANY_CLUSTERS = 5000
+_ONE_CLUSTER = "it rests on a single subject's rows"
+_SEPARATED_CLUSTERS = "cluster-robust errors do not hold when the classes are separated"
+
+
+def coefficient_estimates(
+    fit: LogisticFit, cluster: Ints | None, confidence: float, nulls: Floats | None = None
+) -> list[Estimate]:
+    """The intercept and each column's coefficient, tested against `nulls`, or else against 0."""
+    found = [Estimate(0, note="left out: constant, or determined by the terms before it")] * len(fit.coefficients)
+    if fit.penalized:
+        for place, column in enumerate(fit.kept):
+            value = Estimate(fit.coefficients[column])
+            if cluster is not None:
+                found[column] = value.without_interval(_SEPARATED_CLUSTERS)
+            else:
+                found[column] = _profile(fit, place, confidence) if column else value
+        return found
+    covariance, blind = (np.linalg.inv(fit.information), None) if cluster is None else _robust(fit, cluster)
+    name, df = ("wald", math.inf) if cluster is None else ("cluster_robust", _cluster_df(fit, cluster))
+    for column in fit.kept:
+        value, size = fit.coefficients[column], np.abs(fit.restore[column]).max()
+        weights = fit.restore[column] / size
+        if blind is not None and weights @ blind @ weights > 1e-9:
+            found[column] = Estimate(value).without_interval(_ONE_CLUSTER)
+        else:
+            se = size * math.sqrt(weights @ covariance @ weights)
+            found[column] = wald(value, se, confidence, name=name, null=0 if nulls is None else nulls[column], df=df)
+    return found
+
+
+def added_value(fit: LogisticFit, base_columns: int, cluster: Ints | None) -> tuple[str, Estimate]:
+    """The name and result of the test that all coefficients after the first `base_columns` columns are 0."""
+    added = np.flatnonzero(fit.kept > base_columns)
+    name = "penalized_likelihood_ratio" if fit.penalized else "likelihood_ratio"
+    name = name if cluster is None else "cluster_robust_wald"
+    try:
+        if not len(added):
+            raise UndefinedError("the added terms are constant, or determined by the base model")
+        if cluster is not None:
+            return name, _robust_test(fit, added, cluster)
+        if fit.penalized:
+            return name, _chi_square(_penalized_ratio(fit, added, 0), len(added))
+        base = fit_logistic(fit.problem.is_positive, fit.problem.design[:, 1 : added[0]], fit.problem.count)
+        gain = fit.problem.log_likelihood(fit.standardized) - base.problem.log_likelihood(base.standardized)
+        return name, _chi_square(2 * gain, len(added))
+    except UndefinedError as reason:
+        return name, Estimate.undefined(reason)
+
+
+def variance_inflation(fit: LogisticFit) -> Floats:
+    """For each kept column, how many times the others multiply its coefficient's variance."""
+    return np.diag(np.linalg.inv(fit.problem.products(fit.problem.count / fit.problem.count.sum())))
+
+
+def _chi_square(statistic: float, df: int) -> Estimate:
+    statistic = max(statistic, 0)
+    return Estimate(statistic, statistic=statistic, df=df, p_value=float(special.chdtrc(df, statistic)))
+
+
+def _penalized_ratio(fit: LogisticFit, held: Ints, value: float) -> float:
+    """Twice the fall in the penalised likelihood when the `held` coefficients are set to `value`."""
+    # With the others at their regression on the held ones, the start lies near the ridge of the likelihood.
+    along = np.linalg.inv(fit.information)[:, held]
+    start = fit.standardized + along @ np.linalg.solve(along[held], value - fit.standardized[held])
+    plain = np.zeros(len(start))
+    plain[held] = start[held] = value
+    height = fit.problem.penalized_likelihood
+    return 2 * (height(fit.standardized) - height(firth(fit.problem, max(start, plain, key=height), held)))
+
+
+def _profile(fit: LogisticFit, place: int, confidence: float) -> Estimate:
+    """Heinze and Schemper's (2002) limits: the values that the penalised likelihood-ratio test accepts."""
+    from scipy.optimize import brentq
+
+    centre, held, z = fit.standardized[place], np.array([place]), critical_value(confidence)
+    se, unit = math.sqrt(np.linalg.inv(fit.information)[place, place]), fit.restore[fit.kept[place], place]
+
+    def excess(value: float) -> float:
+        return math.sqrt(max(_penalized_ratio(fit, held, value), 0)) - z
+
+    def limit(step: float) -> float:
+        inside = centre
+        while excess(inside + step) < 0:
+            inside, step = inside + step, 1.5 * step
+        return float(brentq(excess, inside, inside + step, xtol=1e-6 * se))
+
+    try:
+        test = _chi_square(_penalized_ratio(fit, held, 0), 1)
+        found = replace(test, estimate=centre, se=se, lower=limit(-se), upper=limit(se), interval="penalized_profile")
+    except (UndefinedError, np.linalg.LinAlgError):
+        found = Estimate(centre, se).without_interval("the likelihood is too flat to find its limits")
+    return found.rescaled(0, unit)
+
+
+def _cluster_df(fit: LogisticFit, cluster: Ints) -> float:
+    """One fewer than the clusters, or than twice those that hold the rarer class."""
+    is_positive = fit.problem.is_positive
+    everyone, *by_class = (len(np.unique(rows)) for rows in (cluster, cluster[is_positive], cluster[~is_positive]))
+    return float(max(min(everyone, 2 * min(by_class)) - 1, 1))
+
+
+def _robust(fit: LogisticFit, cluster: Ints) -> tuple[Floats, Floats]:
+    """Mancl and DeRouen's (2001) sandwich, from the shift in the fit as each cluster is left out.
+
+    The second matrix spans the directions that one cluster alone informs, whose variance is unknown.
+    """
+    problem = fit.problem
+    whiten = np.linalg.inv(np.linalg.cholesky(fit.information)).T
+    columns = (problem.design @ whiten).T
+    cluster = np.cumsum(np.bincount(cluster) > 0)[cluster] - 1
+    residuals, variances = problem.residuals(fit.standardized), problem.variances(fit.standardized)
+    shifts = np.stack([np.bincount(cluster, residuals * column) for column in columns], axis=1)
+    # Among many clusters, the correction matters only for those that hold the most information.
+    leverage = np.bincount(cluster, variances * np.square(columns).sum(axis=0))
+    largest = np.argsort(-leverage, kind="stable")[:_MANY_CLUSTERS]
+    own = np.array([[np.bincount(cluster, variances * a * b)[largest] for a in columns] for b in columns])
+    remaining, axes = np.linalg.eigh(np.eye(len(columns)) - own.T)
+    known = remaining > 1e-8
+    along = np.einsum("gij,gi->gj", axes, shifts[largest]) / np.where(known, remaining, np.inf)
+    shifts[largest] = np.einsum("gij,gj->gi", axes, along)
+    moved, blind = shifts @ whiten.T, axes.transpose(0, 2, 1)[~known] @ whiten.T
+    return np.asarray(moved.T @ moved), blind.T @ blind
+
+
+def _robust_test(fit: LogisticFit, added: Ints, cluster: Ints) -> Estimate:
+    """Wald's statistic, referred to F as Hotelling's is."""
+    if fit.penalized:
+        raise UndefinedError(_SEPARATED_CLUSTERS)
+    covariance, blind = (matrix[np.ix_(added, added)] for matrix in _robust(fit, cluster))
+    terms, df = len(added), _cluster_df(fit, cluster)
+    if np.trace(blind) > 1e-9:
+        raise UndefinedError(_ONE_CLUSTER)
+    if df < terms or np.linalg.matrix_rank(covariance) < terms:
+        raise UndefinedError("there are too few subjects for so many added terms")
+    spare = df - terms + 1
+    distance = float(fit.standardized[added] @ np.linalg.solve(covariance, fit.standardized[added]))
+    statistic = distance * spare / (df * terms)
+    note = f"F on {terms} and {spare:.0f} degrees of freedom"
+    p_value = float(special.fdtrc(terms, spare, statistic))
+    return Estimate(statistic, statistic=statistic, df=terms, p_value=p_value, note=note)
