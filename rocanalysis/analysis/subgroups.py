@@ -1,10 +1,130 @@
-"""Results by subgroup."""
+"""Each marker within subgroups, and the differences between them."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from rocanalysis.analysis.areas import add_curve, add_summary
+from rocanalysis.analysis.decisions import add_measures
 from rocanalysis.analysis.findings import Findings
 from rocanalysis.analysis.marker import MarkerRun
+from rocanalysis.analysis.pairs import Field, Side, add_difference, add_undefined, sides_of, with_holm
 from rocanalysis.config import Study
-from rocanalysis.ingest.dataset import Dataset
+from rocanalysis.ingest.dataset import Dataset, Grouping
+from rocanalysis.stats.accuracy import AT_SAMPLE_PREVALENCE, CELLS, Table, measures
+from rocanalysis.stats.compare.binary import MEASURES, unpaired_difference
+from rocanalysis.stats.cutoffs import apparent_only, validated_measures
+from rocanalysis.stats.estimate import Estimates
+
+MOST_COMPARED_IN_FULL = 6
+"""With more subgroups than this, their pairs are compared by AUC alone."""
 
 
 def analyse_subgroups(markers: list[MarkerRun], dataset: Dataset, study: Study, findings: Findings) -> None:
-    pass
+    for column, grouping in dataset.groups.items():
+        shared = ~dataset.is_positive & grouping.cases_only
+        members = [(grouping.index == place) | shared for place in range(len(grouping.names))]
+        differences = replace(findings, rows=[])
+        for marker in markers:
+            sides = sides_of([replace(marker, sample=marker.sample.only(rows)) for rows in members], findings)
+            rules = _overall_rules(marker, findings)
+            for name, side in zip(grouping.names, sides, strict=True):
+                about = findings.about(side.run.sample.sizes, marker=marker.name, group=name)
+                _describe(side, about)
+                for setting, optimism in rules.items():
+                    _apply_rule(side.run, setting, optimism, grouping, about)
+            field = Field([side for side in sides if not side.run.lacks_a_class], study)
+            _compare(field, dict(zip(grouping.names, sides, strict=True)), [*rules], grouping, differences)
+            if len(field.sides) > 2:
+                sizes = _pooled_sizes(field.sides, grouping)
+                field.add_joint_test(findings.about(sizes, marker=marker.name, group=column))
+        findings.rows.extend(with_holm(differences.rows))
+
+
+def _overall_rules(marker: MarkerRun, findings: Findings) -> dict[str, tuple[float, float] | None]:
+    """The leading cut-offs. A chosen one comes with how far it flatters specificity and sensitivity."""
+    overall = {
+        (row.quantity, row.setting): row.estimate
+        for row in findings.rows
+        if row.key[:3] == ("", marker.name, "") and row.method == "empirical"
+    }
+    rules: dict[str, tuple[float, float] | None] = {}
+    for rule in findings.rules:
+        if rule.marker == marker.name and rule.kind in ("youden", "fixed") and rule.setting in marker.cutoffs:
+            on_negatives, on_positives = (
+                overall[name, rule.setting] - overall.get((f"{name}_validated", rule.setting), math.nan)
+                for name in MEASURES
+            )
+            rules[rule.setting] = None if rule.prespecified else (on_negatives, on_positives)
+    return rules
+
+
+def _describe(side: Side, findings: Findings) -> None:
+    run = side.run
+    findings.add("auc", "empirical", run.auc)
+    if run.lacks_a_class:
+        findings.caution("no_class", f"The subgroup has no AUC and is not compared: {run.lacks_a_class}.")
+        return
+    add_curve(findings, run.sample, run.cutoffs.values())
+    for summary, result in side.summaries.items():
+        add_summary(findings, "empirical", summary, result)
+
+
+def _apply_rule(
+    run: MarkerRun, setting: str, optimism: tuple[float, float] | None, grouping: Grouping, findings: Findings
+) -> None:
+    """The whole sample's cut-off in one subgroup. Even one that lacks a class has a sensitivity or a specificity."""
+    sample, confidence = run.sample, run.study.confidence
+    table = Table.of(sample, sample.score >= sample.sign * run.cutoffs[setting])
+    found = measures(table, confidence) if optimism is None else _allowing_for(optimism, table, confidence)
+    # Shared negatives, or none, make the subgroup's prevalence meaningless.
+    no_prevalence = grouping.cases_only or bool(run.lacks_a_class)
+    kept = (name for name in found if not name.endswith("_validated"))
+    found = Estimates({name: found[name] for name in kept if not (no_prevalence and name in AT_SAMPLE_PREVALENCE)})
+    if run.lacks_a_class:
+        findings.add_all("empirical", {name: found[name] for name in (*CELLS, *MEASURES[::-1])}, setting)
+    else:
+        add_measures(run, found, setting, findings)
+
+
+def _allowing_for(optimism: tuple[float, float], table: Table, confidence: float) -> Estimates:
+    """The subgroup helped to choose the cut-off, so its limits stretch as those of the whole sample do."""
+    if math.isnan(sum(optimism)):
+        return apparent_only(table, "the cut-off was chosen on these data and could not be validated")
+    specificity, sensitivity = np.nan_to_num([table.share(name, confidence).estimate for name in MEASURES]) - optimism
+    return validated_measures(table, np.clip([[1 - specificity, sensitivity]], 0, 1), confidence, "")
+
+
+def _compare(
+    field: Field, sides: dict[str, Side], rules: Sequence[str], grouping: Grouping, findings: Findings
+) -> None:
+    for (name, first), (versus, second) in combinations(sides.items(), 2):
+        sizes = _pooled_sizes([first, second], grouping)
+        about = findings.about(sizes, marker=first.run.name, group=name, versus=versus)
+        in_full = len(sides) <= MOST_COMPARED_IN_FULL
+        if first in field.sides and second in field.sides:
+            pair = field.sides.index(first), field.sides.index(second)
+            field.compare_areas(pair, about)
+            if in_full:
+                field.compare_curves(pair, about)
+        else:
+            add_undefined(about, field.study, "one of the subgroups lacks a class")
+        for setting in rules if in_full else ():
+            _compare_rule(first, second, setting, grouping, about)
+
+
+def _compare_rule(first: Side, second: Side, setting: str, grouping: Grouping, findings: Findings) -> None:
+    for status in (1,) if grouping.cases_only else (1, 0):
+        if first.run.sample.sizes[status] and second.run.sample.sizes[status]:
+            verdicts = (side.verdicts(status, side.run.cutoffs[setting]) for side in (first, second))
+            add_difference(
+                findings, first.run.study, MEASURES[status], "score", unpaired_difference(*verdicts), setting
+            )
+
+
+def _pooled_sizes(sides: Sequence[Side], grouping: Grouping) -> tuple[int, int]:
+    negatives, positives = zip(*(side.run.sample.sizes for side in sides), strict=True)
+    return negatives[0] if grouping.cases_only else sum(negatives), sum(positives)

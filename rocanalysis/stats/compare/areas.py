@@ -10,7 +10,7 @@ import numpy as np
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.auc import score_variance
 from rocanalysis.stats.compare.difference import Difference, Withheld, chi_square, contrast_variance, wald_difference
-from rocanalysis.stats.compare.score import Share, score_difference, shrunk
+from rocanalysis.stats.compare.score import Share, correlations, score_difference
 from rocanalysis.stats.delong import area_covariance, area_variance
 from rocanalysis.stats.estimate import Estimate
 from rocanalysis.stats.sample import Sample
@@ -76,15 +76,7 @@ class Areas:
 
     @cached_property
     def _correlation(self) -> Floats:
-        errors = np.sqrt(np.diag(self._covariance).clip(min=1e-150))
-        estimated = (self._covariance / np.outer(errors, errors)).clip(-1, 1)
-        information = [
-            4 * share.estimate * (1 - share.estimate) * min(sample.units)
-            for share, sample in zip(self._shares, self.samples, strict=True)
-        ]
-        correlation = np.vectorize(shrunk)(estimated, np.add.outer(information, information) / 2)
-        np.fill_diagonal(correlation, 1)
-        return np.asarray(correlation)
+        return correlations(self._covariance, self.samples)
 
 
 def no_interval(samples: Sequence[Sample]) -> str:

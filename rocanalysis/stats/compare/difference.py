@@ -119,8 +119,8 @@ def chi_square(gaps: Floats, covariance: Floats, scale: float, df: float = math.
         return Estimate.undefined(ZERO_VARIANCE)
     statistic = float(np.sum(along[varies] ** 2 / variances[varies]))
     if math.isinf(df):
-        return Estimate(statistic, statistic=statistic, df=rank, p_value=special.chdtrc(rank, statistic))
+        return Estimate(statistic, statistic=statistic, df=rank, p_value=float(special.chdtrc(rank, statistic)))
     if df < rank:
         return Estimate.undefined("there are too few subjects for this many comparisons")
     p_value = special.fdtrc(rank, df - rank + 1, statistic * (df - rank + 1) / (df * rank))
-    return Estimate(statistic, statistic=statistic, df=rank, p_value=p_value)
+    return Estimate(statistic, statistic=statistic, df=rank, p_value=float(p_value))
