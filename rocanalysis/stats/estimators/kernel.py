@@ -32,15 +32,38 @@ class Kernel:
 
 @compiled
 def _smoothed_cdf(values: Floats, weights: Floats, passed: Floats, bandwidths: Floats, x: Floats) -> Floats:
+    """The kernel's integral is a quintic, so six moments of the values within reach give its sum.
+
+    While the points rise, the moments slide along with them, and each value is visited only a few times.
+    """
     levels = np.empty(x.shape)
     for row in range(len(x)):
-        centres, bandwidth = values[row], bandwidths[row]
-        for point in range(x.shape[1]):
-            at, per_width = x[row, point], 1 / bandwidth
-            start, stop = np.searchsorted(centres, at - bandwidth), np.searchsorted(centres, at + bandwidth)
-            within = 0.0
-            for i in range(np.uint64(start), np.uint64(stop)):
-                v = (at - centres[i]) * per_width
-                within += weights[i] * (8 + v * (15 + v * v * (3 * v * v - 10)))
-            levels[row, point] = min(max((passed[start] + within / 16) / passed[-1], 0.0), 1.0)
+        centres, width = values[row], bandwidths[row]
+        start = stop = 0
+        previous = origin = np.nan
+        m0 = m1 = m2 = m3 = m4 = m5 = 0.0
+        for point, at in enumerate(x[row]):
+            # Moments about a distant origin would lose their precision.
+            if not previous <= at <= origin + width / 2:
+                start = stop = int(np.searchsorted(centres, at - width))
+                origin = at + width / 2
+                m0 = m1 = m2 = m3 = m4 = m5 = 0.0
+            previous = at
+            while True:
+                if stop < len(centres) and centres[stop] < at + width:
+                    moved, weight, stop = stop, weights[stop], stop + 1
+                elif start < stop and centres[start] < at - width:
+                    moved, weight, start = start, -weights[start], start + 1
+                else:
+                    break
+                u = (origin - centres[moved]) / width
+                square = u * u
+                m0, m1, m2 = m0 + weight, m1 + weight * u, m2 + weight * square
+                m3, m4, m5 = m3 + weight * square * u, m4 + weight * square**2, m5 + weight * square**2 * u
+            # The sum of 8 + 15 v - 10 v^3 + 3 v^5, where v = u + d.
+            d = (at - origin) / width
+            cubes = m3 + d * (3 * m2 + d * (3 * m1 + d * m0))
+            fifths = m5 + d * (5 * m4 + d * (10 * m3 + d * (10 * m2 + d * (5 * m1 + d * m0))))
+            within = (8 * m0 + 15 * (m1 + d * m0) - 10 * cubes + 3 * fifths) / 16
+            levels[row, point] = (passed[start] + (min(max(within, 0.0), m0) if start < stop else 0.0)) / passed[-1]
     return levels

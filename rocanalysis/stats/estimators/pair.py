@@ -17,7 +17,7 @@ class Distribution(Protocol):
     """A batch of fitted distribution functions. Arrays have shape (batch, points)."""
 
     def cdf(self, x: Floats) -> Floats:
-        """P(X <= x)."""
+        """P(X <= x). Fastest where the points of each row rise."""
 
     def knots(self, resolution: int) -> Floats:
         """Points between which the function is straight, or nearly so if about `resolution` must do."""
@@ -60,9 +60,9 @@ class FittedPair:
 
     def curve(self, resolution: int = RESOLUTION) -> tuple[Floats, Floats]:
         """False positive rates and sensitivities, from (0, 0) to (1, 1)."""
-        grid = self._grid(resolution)[:, ::-1]
+        grid = self._grid(resolution)
         fpr, sensitivity = (
-            np.pad(1 - fitted.cdf(grid), ((0, 0), (1, 1)), constant_values=(0, 1))
+            np.pad(1 - fitted.cdf(grid)[:, ::-1], ((0, 0), (1, 1)), constant_values=(0, 1))
             for fitted in (self.negative, self.positive)
         )
         return fpr, sensitivity

@@ -1,0 +1,48 @@
+"""The tables of a simulation: a row for each design and a column for each method."""
+
+import math
+from collections.abc import Sequence
+from statistics import median
+
+from rocanalysis.report.document import Subhead, Table
+from rocanalysis.report.numbers import PERCENT, Style, count
+from rocanalysis.report.text import Muted, Noted, Text
+from rocanalysis.simulation.records import Finding
+from rocanalysis.simulation.view import METHODS, ScenarioView, design_text
+
+_FINEST = 1e-7
+"""Below this share of the estimate, a Monte Carlo error is only rounding."""
+
+
+def findings_table(view: ScenarioView, caption: str, parts: Sequence[tuple[str, str, str]]) -> Table:
+    """Each part is a subhead with its quantity and statistic."""
+    designs, methods = view.simulation.designs, view.methods(parts[0][1])
+    rows: list[Sequence[Text] | Subhead] = []
+    for subhead, quantity, statistic in parts:
+        style = style_for([each for design in designs for each in view.across(design, quantity, statistic)])
+        rows.append(Subhead(subhead))
+        for design in designs:
+            found = (view.find(design, quantity, method, statistic) for method in methods)
+            rows.append([design_text(design), *(_cell(each, style, view.simulation.replicates) for each in found)])
+    header = ["Negatives + positives", *(METHODS[method] for method in methods)]
+    return Table(caption, header, rows, ["± is one Monte Carlo standard error."])
+
+
+def style_for(findings: Sequence[Finding]) -> Style:
+    """As many decimals as the Monte Carlo errors support."""
+    if findings and findings[0].quantity.startswith("coverage"):
+        return Style(PERCENT.digits, percent=True)
+    errors = [each.mc_error for each in findings if each.mc_error > _FINEST * abs(each.estimate)]
+    if not errors:
+        return Style(3)
+    digits = max(-math.floor(math.log10(max(min(errors), median(errors) / 10))), 0)
+    on_unit_scale = findings[0].quantity != "cutoff"
+    return Style(min(digits, 5)) if on_unit_scale or digits <= 5 else Style(3, significant=True)
+
+
+def _cell(finding: Finding | None, style: Style, replicates: int) -> Text:
+    if finding is None:
+        return Noted("–", "undefined in all samples, or in all but one")
+    fewer = Muted(f" in {count(finding.replicates)}") if finding.replicates < replicates else ""
+    marked = Noted("", "the number of samples in which it was defined; the others are left out") if fewer else ""
+    return [style(finding.estimate), " ", Muted(f"±{style(finding.mc_error).removesuffix('%')}"), fewer, marked]

@@ -1,0 +1,1 @@
+"""The reproduction of Kutálek's thesis: its printed values against ours."""
