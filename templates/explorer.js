@@ -4,8 +4,8 @@
 function percent(share) {
   if (Number.isNaN(share)) return "undefined";
   const value = 100 * share;
-  if (share > 0 && value < 0.01) return "<0.01%";
-  if (share < 1 && value > 99.99) return ">99.99%";
+  if (share > 0 && share < 0.01 / 100) return "<0.01%";
+  if (share < 1 && (1 - share) * 100 < 0.01) return ">99.99%";
   const digits = share > 0 && share < 1 && (value < 0.05 || value >= 99.95) ? 2 : 1;
   // Exact halves go to the even digit, as in Python.
   const exact = value.toFixed(20);

@@ -140,6 +140,7 @@ class Explorer:
     """The place in `rules` that is shown first."""
     prevalence: float | None
     unfolded: bool = False
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)

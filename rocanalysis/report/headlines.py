@@ -41,6 +41,6 @@ def _headline(view: StudyView, marker: str) -> Headline:
     )
     if not (cutoff and sensitivity and specificity and has_estimate(cutoff)):
         return Headline(marker, view.label(marker), text)
-    rule = view.rule(marker, cutoff.estimate)
+    rule = view.rule(marker, cutoff.estimate).replace("\u00a0", " ")
     accuracy = PERCENT(sensitivity.estimate), PERCENT(specificity.estimate)
     return Headline(marker, view.label(marker), text, rule, *accuracy)

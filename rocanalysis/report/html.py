@@ -52,6 +52,8 @@ def render_html(document: Document, figures_folder: Path, base_dir: Path) -> str
     environment.globals.update(document=document, images=images, logo=logo, section_template=section_template)
     try:
         return printable(environment.get_template("document.html").render())
+    except UnicodeDecodeError as error:
+        raise InputError(f"Save the templates in '{document.templates}' as UTF-8.") from error
     except TemplateError as error:
         if not own:
             raise

@@ -91,6 +91,11 @@ class MarkerView:
             return self.value(self.row("cutoff", rule.setting).estimate)
         return self.view.with_unit(self.name, rule.positive_when)
 
+    @property
+    def fixed_rules(self) -> list[RuleInfo]:
+        """Those that the study set in advance. A test with two results has a cut-off that nobody set."""
+        return [rule for rule in self.usable_rules if rule.prespecified and rule.kind != "youden"]
+
     def why_no_cutoff(self, rule: RuleInfo) -> str:
         return self.row("cutoff_low" if rule.kind == "two_sided" else "cutoff", rule.setting).note
 

@@ -3,6 +3,8 @@
 from rocanalysis.report.text import Cite, Reference
 
 _LIBRARY = {
+    "brown2001": "Brown LD, Cai TT, DasGupta A. Interval estimation for a binomial proportion. "
+    "Stat Sci 2001;16:101–133.",
     "campbell1994": "Campbell G. Advances in statistical methodology for the evaluation of diagnostic and "
     "laboratory tests. Stat Med 1994;13:499–508.",
     "donner2012": "Donner A, Zou GY. Closed-form confidence intervals for functions of the normal mean and "

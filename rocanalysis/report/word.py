@@ -28,7 +28,7 @@ from rocanalysis.report.document import (
     Table,
 )
 from rocanalysis.report.logo import read_logo
-from rocanalysis.report.text import Cite, Code, Noted, Strong, Text, plain, printable, sentence, spans
+from rocanalysis.report.text import Cite, Code, Muted, Noted, Strong, Text, plain, printable, sentence, spans
 
 _ALIGNMENT = {"l": WD_ALIGN_PARAGRAPH.LEFT, "c": WD_ALIGN_PARAGRAPH.CENTER, "r": WD_ALIGN_PARAGRAPH.RIGHT}
 _ROWS_KEPT_TOGETHER = 16
@@ -131,6 +131,7 @@ class _Writer:
         paragraph = self.file.add_paragraph()
         paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
         paragraph.paragraph_format.keep_with_next = True
+        paragraph.paragraph_format.space_before = Mm(4)
         image = self.figures_folder / f"{self.document.figures[figure]}.png"
         picture = paragraph.add_run().add_picture(str(image), width=Mm(figure.millimetres))
         if picture.height > styles.TALLEST_FIGURE:
@@ -141,7 +142,8 @@ class _Writer:
 
     def table(self, table: Table) -> None:
         if table.caption:
-            self.caption(table).paragraph_format.keep_with_next = True
+            layout = self.caption(table).paragraph_format
+            layout.keep_with_next, layout.space_before = True, Mm(5)
         rows = [[plain(cell) for cell in row] for row in table.rows if not isinstance(row, Subhead)]
         shares = table.widths or styles.column_shares([plain(cell) for cell in table.header], rows)
         grid = styles.add_table(self.file, shares)
@@ -151,9 +153,11 @@ class _Writer:
                 cells, row = [cells[0].merge(cells[-1])], [Strong(row.text)]
             for cell, text, align in zip(cells, row, table.alignment, strict=False):
                 style = styles.CELL if place else styles.HEADER_CELL
+                if table.stacked and place:
+                    text = [["\n", span] if isinstance(span, Muted) else span for span in spans(text)]
                 layout = self.fill(cell.paragraphs[0], text, style, table.footnotes).paragraph_format
                 layout.alignment = _ALIGNMENT[align]
-                layout.keep_with_next = place == 0 or len(table.rows) <= _ROWS_KEPT_TOGETHER
+                layout.keep_with_next = place == 0 or len(row) == 1 or len(table.rows) <= _ROWS_KEPT_TOGETHER
         notes = self.fill(self.file.add_paragraph(), [[note, " "] for note in table.notes], styles.NOTE)
         for note, letter in table.footnotes.items():
             notes.add_run(letter).font.superscript = True

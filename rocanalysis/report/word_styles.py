@@ -24,7 +24,7 @@ _STYLES = {
     "Heading 1": (14, True, 16, 6),
     "Heading 2": (11.5, True, 12, 4),
     "Heading 3": (10, True, 10, 3),
-    "Caption": (9, False, 6, 6),
+    "Caption": (9, False, 3, 8),
     NOTE: (8, False, 3, 6),
     CELL: (8.5, False, 1.5, 1.5),
     HEADER_CELL: (8.5, True, 2, 2),

@@ -112,6 +112,12 @@ def wrapped(text: str, width: float, bold: bool = False) -> list[str]:
     return lines
 
 
+def shortened(text: str, width: float, most_lines: int) -> list[str]:
+    """Wrapped, and cut short with an ellipsis where a figure has no room for more."""
+    lines = wrapped(text, width)
+    return lines if len(lines) <= most_lines else [*lines[: most_lines - 1], lines[most_lines - 1][:-1] + "…"]
+
+
 class Canvas:
     """What is added later lies on top. The height is settled last, when the contents are known."""
 

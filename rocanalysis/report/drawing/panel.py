@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rocanalysis.report.drawing import legend
-from rocanalysis.report.drawing.canvas import GRID, LINE_HEIGHT, Area, Canvas, Pen, text_width, wrapped
+from rocanalysis.report.drawing.canvas import GRID, LINE_HEIGHT, Area, Canvas, Pen, shortened, text_width, wrapped
 from rocanalysis.report.drawing.marks import draw_mark, extent
 from rocanalysis.report.drawing.scale import TICK, Scale, draw_x_axis, spaced_ticks
 from rocanalysis.report.plots import Grid, Panel
@@ -16,7 +16,7 @@ def draw_panel(canvas: Canvas, panel: Panel) -> float:
     x, y = _scales(panel)
     margin = _left_margin([panel], [y], canvas.width)
     top = 3 + _title_height([panel], canvas.width - margin)
-    x, y, bottom = _draw(canvas, panel, x, y, margin, canvas.width - _RIGHT_MARGIN, top)
+    x, y, bottom = _draw(canvas, panel, x, y, Area(0, top, canvas.width, top), margin)
     if legend.draw_inside(canvas, panel, x, y):
         return bottom
     return legend.draw_below(canvas, legend.legend_entries(panel.marks), margin, bottom)
@@ -31,8 +31,8 @@ def draw_grid(canvas: Canvas, grid: Grid) -> float:
         row = grid.panels[first : first + grid.columns]
         top = bottom + (7 if first else 3) + _title_height(row, width - margin)
         for column, panel in enumerate(row):
-            left, right = column * width + margin, (column + 1) * width - _RIGHT_MARGIN
-            bottom = max(bottom, _draw(canvas, panel, *scales[first + column], left, right, top)[2])
+            cell = Area(column * width, top, (column + 1) * width, top)
+            bottom = max(bottom, _draw(canvas, panel, *scales[first + column], cell, margin)[2])
     entries = legend.legend_entries(mark for panel in grid.panels for mark in panel.marks)
     return legend.draw_below(canvas, entries, margin, bottom)
 
@@ -44,11 +44,12 @@ def _scales(panel: Panel) -> tuple[Scale, Scale]:
 
 
 def _y_label(panel: Panel, width: float) -> list[str]:
-    return wrapped(panel.y.label, max(panel.aspect * (width - 40), 60))
+    """For a panel that has `width` for itself and its margins."""
+    return shortened(panel.y.label, max(panel.aspect * (width - 50), 70), 3)
 
 
 def _tick_lines(text: str) -> list[str]:
-    return wrapped(text, 80)
+    return shortened(text, 80, 2)
 
 
 def _left_margin(panels: Sequence[Panel], scales: Sequence[Scale], width: float) -> float:
@@ -62,15 +63,14 @@ def _title_height(panels: Sequence[Panel], width: float) -> float:
     return lines * LINE_HEIGHT + (3 if lines else 0)
 
 
-def _draw(
-    canvas: Canvas, panel: Panel, x: Scale, y: Scale, left: float, right: float, top: float
-) -> tuple[Scale, Scale, float]:
+def _draw(canvas: Canvas, panel: Panel, x: Scale, y: Scale, cell: Area, margin: float) -> tuple[Scale, Scale, float]:
     """Returns the scales as placed, and where the text under the panel ends."""
+    left, right, top = cell.left + margin, cell.right - _RIGHT_MARGIN, cell.top
     area = Area(left, top, right, top + (right - left) * panel.aspect)
     x, y = x.between(left, right), y.between(area.bottom, top)
     title = wrapped(panel.title, area.width, bold=True)
     canvas.text(left, top + 2 - LINE_HEIGHT * len(title), title, bold=True)
-    _draw_y_axis(canvas, panel, y, area)
+    _draw_y_axis(canvas, _y_label(panel, cell.width), y, area)
     if panel.x.ticks is None:
         places = x([value for value, _ in spaced_ticks(x)])
         canvas.strokes(places, top, places, area.bottom, Pen(GRID, 0.5))
@@ -80,7 +80,7 @@ def _draw(
     return x, y, draw_x_axis(canvas, x, area)
 
 
-def _draw_y_axis(canvas: Canvas, panel: Panel, y: Scale, area: Area) -> None:
+def _draw_y_axis(canvas: Canvas, label: list[str], y: Scale, area: Area) -> None:
     ticks = y.ticks()
     places = y([value for value, _ in ticks])
     canvas.strokes(area.left, places, area.right, places, Pen(GRID, 0.5))
@@ -91,6 +91,5 @@ def _draw_y_axis(canvas: Canvas, panel: Panel, y: Scale, area: Area) -> None:
         lines = _tick_lines(text)
         canvas.text(edge, place - (len(lines) - 1) * LINE_HEIGHT / 2, lines, "right")
         widest = max([widest, *map(text_width, lines)])
-    label = _y_label(panel, area.width + 46)
-    middle = (area.top + area.bottom) / 2
+    middle = max((area.top + area.bottom) / 2, area.top + max(map(text_width, label), default=0) / 2)
     canvas.text(edge - widest + 1 - LINE_HEIGHT * len(label), middle, label, "center", upright=True)

@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
-from rocanalysis.report.drawing.canvas import LINE_HEIGHT, Area, Canvas, Pen, text_width, wrapped
+from rocanalysis.report.drawing.canvas import LINE_HEIGHT, Area, Canvas, Pen, shortened, text_width, wrapped
 from rocanalysis.report.numbers import given, level
 from rocanalysis.report.plots import Axis
 
 TICK = 3.0
+_LONGEST_UPRIGHT = 75
 _LARGEST = 1e305
 """Values beyond are drawn as this, so that a range cannot overflow."""
 
@@ -82,6 +83,9 @@ def _linear(axis: Axis, values: ArrayLike) -> NDArray[np.float64]:
 def spaced_ticks(scale: Scale) -> list[tuple[float, str]]:
     """The ticks of a horizontal axis, few enough for their text to stay apart."""
     length = scale.end - scale.start
+    if scale.axis.ticks is not None:
+        ticks = scale.ticks()
+        return ticks[:: max(math.ceil(len(ticks) * (LINE_HEIGHT + 3) / length), 1)]
     for most in (8 if length > 300 else 6, 4, 2):
         ticks = scale.ticks(most)
         if sum(text_width(text) + 6 for _, text in ticks) <= length:
@@ -92,15 +96,21 @@ def spaced_ticks(scale: Scale) -> list[tuple[float, str]]:
 def draw_x_axis(canvas: Canvas, scale: Scale, area: Area) -> float:
     """Draws the axis along the bottom of `area`, and returns where its text ends."""
     ticks = spaced_ticks(scale)
-    places = scale([value for value, _ in ticks])
+    places, top = scale([value for value, _ in ticks]), area.bottom + TICK + 2
     canvas.line([area.left, area.right], [area.bottom] * 2, Pen())
     canvas.strokes(places, area.bottom, places, area.bottom + TICK, Pen())
-    room = float(np.diff(np.sort(places)).min(initial=area.width)) - 3
-    texts = [wrapped(text, max(room, 24)) if scale.axis.ticks else [text] for _, text in ticks]
-    for place, lines in zip(places, texts, strict=True):
-        half = max(map(text_width, lines), default=0) / 2
-        canvas.text(min(place, canvas.width - half - 1), area.bottom + TICK + 6, lines, "center")
-    top = area.bottom + TICK + 2 + LINE_HEIGHT * max(map(len, texts), default=0)
-    label = wrapped(scale.axis.label, area.width + 10)
+    room = float(np.diff(np.sort(places)).min(initial=area.width)) - 2 if scale.axis.ticks else canvas.width
+    if any(text_width(word) > room for _, text in ticks for word in text.split()):
+        texts = [shortened(text, _LONGEST_UPRIGHT, min(max(int(room / LINE_HEIGHT), 1), 3)) for _, text in ticks]
+        for place, lines in zip(places, texts, strict=True):
+            canvas.text(place - LINE_HEIGHT * (len(lines) - 1) / 2, top, lines, "right", upright=True)
+        top += max(text_width(line) for lines in texts for line in lines) + 2
+    else:
+        texts = [wrapped(text, room) for _, text in ticks]
+        for place, lines in zip(places, texts, strict=True):
+            half = max(map(text_width, lines), default=0) / 2
+            canvas.text(min(place, canvas.width - half - 1), top + 4, lines, "center")
+        top += LINE_HEIGHT * max(map(len, texts), default=0)
+    label = wrapped(scale.axis.label, area.width + 8)
     canvas.text(area.centre, top + 6, label, "center")
     return top + 3 + LINE_HEIGHT * len(label)

@@ -61,7 +61,7 @@ def rule_finding(marker: MarkerView, rule: RuleInfo) -> Text:
     if marker.info.scale == "binary":
         opening: Text = ["Reading ", Strong(marker.when(rule)), " as a positive test gave "]
     else:
-        kind = {"fixed": "pre-specified cut-off", "two_sided": "two-sided rule"}.get(rule.kind, "cut-off")
+        kind = "pre-specified " * rule.prespecified + ("two-sided rule" if rule.kind == "two_sided" else "cut-off")
         how = " (highest Youden index)" * (rule.kind == "youden")
         opening = [f"The {kind} ", Strong(marker.when(rule)), f"{how} gave "]
     sensitivity = measure("sensitivity", "true_positives", "false_negatives")

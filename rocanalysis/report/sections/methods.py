@@ -14,7 +14,11 @@ from rocanalysis.report.view import StudyView
 from rocanalysis.results import Row
 
 _AUC_INTERVALS: dict[str, Text] = {
-    "score": ["Newcombe's score interval", cite("newcombe2006"), ", its variance rescaled towards that estimate"],
+    "score": [
+        "Newcombe's score interval",
+        cite("newcombe2006"),
+        ", modified to follow that variance and to allow for skewness",
+    ],
     "wald": "the Wald interval",
     "logit": "the Wald interval on the logit scale",
     "bootstrap": "the stratified percentile bootstrap interval",
@@ -23,7 +27,8 @@ DESCRIBED_INTERVALS = frozenset(
     [
         *_AUC_INTERVALS,
         *("hanley_mcneil", "bayesian_bootstrap", "near_optimal", "quantile"),
-        *("wilson", "mover", "wilson_out_of_bag", "mover_out_of_bag", "delta", "delta_log", "delta_probit"),
+        *("delta", "delta_log", "delta_probit"),
+        *(name + widened for name in ("wilson", "modified_wilson", "mover") for widened in ("", "_out_of_bag")),
     ]
 )
 """The names in `Row.interval` that these sentences account for."""
@@ -43,7 +48,7 @@ def methods_section(view: StudyView, markers: Sequence[MarkerView], further: Seq
             ]
         ),
         joined(further),
-        joined(_other_estimators(view, markers, rows)),
+        joined([*_other_estimators(rows), *_other_intervals(view, markers, rows)]),
     ]
     return Section("methods", "Methods", [Paragraph(text) for text in texts if text])
 
@@ -113,7 +118,7 @@ def _cutoffs(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]
     rules = [rule for marker in markers for rule in marker.rules]
     intervals = {row.interval for row in rows if row.method == "empirical"}
     texts: list[Text] = []
-    if fixed := [f"{m.label} {m.when(rule)}" for m in markers for rule in m.usable_rules if rule.kind == "fixed"]:
+    if fixed := [f"{m.label} {m.when(rule)}" for m in markers for rule in m.fixed_rules]:
         texts.append(f"The pre-specified {'cut-off was' if len(fixed) == 1 else 'cut-offs were'} {listing(fixed)}.")
     if chosen := {rule.description: rule.kind for rule in rules if not rule.prespecified}:
         named = joined(([name, cite("youden1950") if kind == "youden" else ""] for name, kind in chosen.items()), "; ")
@@ -122,15 +127,22 @@ def _cutoffs(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]
         texts.append("The CI of an optimal cut-off spans the values that came within sampling error of the optimum.")
     if "quantile" in intervals:
         texts.append("The CI of a cut-off that meets a requirement is that of the corresponding quantile.")
-    if intervals & {"wilson", "wilson_out_of_bag"}:
+    if any("wilson" in name for name in intervals):
+        few: Text = [", modified beside very small counts", cite("brown2001")]
+        modified = few if any(name.startswith("modified_wilson") for name in intervals) else ""
         sizes = ", on sample sizes reduced for clustering" if view.study.cluster else ""
         texts.append(
             [
-                ["Proportions have Wilson's intervals", cite("wilson1927"), f"{sizes}; those of Youden's index and "],
+                [
+                    "Proportions have Wilson's intervals",
+                    cite("wilson1927"),
+                    modified,
+                    f"{sizes}; those of Youden's index and ",
+                ],
                 ["of ratios were recovered from them (MOVER)", cite("zou2008", "donner2012"), "."],
             ]
         )
-    if "wilson_out_of_bag" in intervals:
+    if any(name.endswith("out_of_bag") for name in intervals):
         texts.append(
             [
                 "Each data-driven rule was validated by choosing its cut-off again in every bootstrap sample and "
@@ -149,7 +161,7 @@ def _cutoffs(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]
     return texts
 
 
-def _other_estimators(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]) -> list[Text]:
+def _other_estimators(rows: Sequence[Row]) -> list[Text]:
     fitted = {row.method for row in rows if row.quantity == "auc"}
     names = {
         "piecewise_linear": "piecewise linear",
@@ -188,6 +200,11 @@ def _other_estimators(view: StudyView, markers: Sequence[MarkerView], rows: Sequ
         texts.append(
             "Binormal intervals use the delta method" + ", allowing for an estimated λ" * ("estimated" in powers) + "."
         )
+    return texts
+
+
+def _other_intervals(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]) -> list[Text]:
+    texts: list[Text] = []
     bands: list[Text] = []
     if any(marker.curve("band", "working_hotelling", marker.binormal_method) for marker in markers):
         bands.append(["the Working–Hotelling method", cite("ma1993")])
@@ -203,7 +220,7 @@ def _other_estimators(view: StudyView, markers: Sequence[MarkerView], rows: Sequ
                 ", are given for comparison.",
             ]
         )
-    if texts and not printed_in_full(view):
+    if not printed_in_full(view):
         texts.append("These secondary results are in the HTML report and the workbook.")
     return texts
 

@@ -84,6 +84,7 @@ def explorer(marker: MarkerView) -> list[Explorer]:
             negative_label=view.class_names["negative"],
             start=cutoffs.index(youden) if youden in cutoffs else len(cutoffs) // 2,
             prevalence=next(iter(view.study.prevalence), own.estimate if has_estimate(own) else None),
+            note=f"It offers {series.note}." if (series := marker.curve("thresholds")) and series.note else "",
             unfolded=len(view.markers) == 1,
         )
     ]
