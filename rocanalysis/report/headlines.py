@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from rocanalysis.report.numbers import AREA, PERCENT, estimate_phrase, has_estimate
+from rocanalysis.report.marker_view import MarkerView, marker_views
+from rocanalysis.report.numbers import AREA, PERCENT, estimate_phrase
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Results
 
@@ -28,19 +29,12 @@ class Headline:
 
 def headlines(results: Results) -> list[Headline]:
     """One for each marker that was analysed in full."""
-    view = StudyView(results)
-    return [_headline(view, marker) for marker in view.markers]
+    return [_headline(marker) for marker in marker_views(StudyView(results))]
 
 
-def _headline(view: StudyView, marker: str) -> Headline:
-    auc = view.results.row("auc", "empirical", marker=marker)
-    text = estimate_phrase(auc, AREA, view.confidence) if auc else ""
-    cutoff, sensitivity, specificity = (
-        view.results.row(quantity, "empirical", marker=marker, setting="youden")
-        for quantity in ("cutoff", "sensitivity", "specificity")
-    )
-    if not (cutoff and sensitivity and specificity and has_estimate(cutoff)):
-        return Headline(marker, view.label(marker), text)
-    rule = view.rule(marker, cutoff.estimate).replace("\u00a0", " ")
-    accuracy = PERCENT(sensitivity.estimate), PERCENT(specificity.estimate)
-    return Headline(marker, view.label(marker), text, rule, *accuracy)
+def _headline(marker: MarkerView) -> Headline:
+    auc = estimate_phrase(marker.auc, AREA, marker.view.confidence)
+    if not (rule := next((rule for rule in marker.usable_rules if rule.kind == "youden"), None)):
+        return Headline(marker.name, marker.label, auc)
+    accuracy = (PERCENT(marker.row(name, rule.setting).estimate) for name in ("sensitivity", "specificity"))
+    return Headline(marker.name, marker.label, auc, marker.when(rule).replace("\u00a0", " "), *accuracy)

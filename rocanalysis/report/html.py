@@ -37,7 +37,7 @@ def render_html(document: Document, figures_folder: Path, base_dir: Path) -> str
         url=quote,
         breakable=_breakable,
         fields=dataclasses.asdict,
-        kind=lambda value: type(value).__name__,
+        kind=_kind,
     )
     images = {
         figure: _data_url("image/svg+xml", (figures_folder / f"{stem}.svg").read_bytes())
@@ -59,6 +59,11 @@ def render_html(document: Document, figures_folder: Path, base_dir: Path) -> str
             raise
         place = f"{error.name}, line {error.lineno}: " if isinstance(error, TemplateSyntaxError) else ""
         raise InputError(f"A template in '{document.templates}' has a mistake. {place}{error}") from error
+
+
+def _kind(value: object) -> str:
+    """The name of a block's or span's class, or of the one that it extends."""
+    return type(value).__mro__[-2].__name__
 
 
 def _breakable(text: str) -> Markup:

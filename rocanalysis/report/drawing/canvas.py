@@ -106,8 +106,10 @@ def wrapped(text: str, width: float, bold: bool = False) -> list[str]:
     for word in words:
         if lines and text_width(f"{lines[-1]} {word}", bold) <= width:
             lines[-1] += f" {word}"
+        elif text_width(word, bold) <= width:
+            lines.append(word)
         else:
-            letters = max(1, int(len(word) * width / max(text_width(word, bold) * 1.05, width)))
+            letters = max(1, int(0.95 * len(word) * width / text_width(word, bold)))
             lines += [word[start : start + letters] for start in range(0, len(word), letters)]
     return lines
 

@@ -7,6 +7,7 @@ from rocanalysis.report.marker_view import MarkerView
 from rocanalysis.report.numbers import count, counted
 from rocanalysis.report.plots import Flow, FlowStep
 from rocanalysis.report.sections import distributions
+from rocanalysis.report.sections.cautions import screened_cautions
 from rocanalysis.report.text import Strong, Text, capitalized, paragraphs_of
 from rocanalysis.report.view import StudyView
 from rocanalysis.results.account import ByStatus, DataAccount, Exclusion
@@ -23,7 +24,7 @@ def data_section(view: StudyView, markers: Sequence[MarkerView]) -> Section:
         blocks.append(_account(view, apart, markers, "The rows kept apart for validation, by true status."))
     blocks += distributions.baseline_table(view)
     blocks += distributions.marker_distributions(view, markers)
-    return Section("data", "Data", blocks)
+    return Section("data", "Data", [*blocks, *screened_cautions(view)])
 
 
 def _reading(view: StudyView, data: DataAccount) -> str:

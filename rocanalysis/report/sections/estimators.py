@@ -2,7 +2,7 @@
 
 import math
 
-from rocanalysis.report.document import Block, Cautions, Columns, Details, Figure, Paragraph, Subhead, Table
+from rocanalysis.report.document import Block, Columns, Details, Figure, Paragraph, Subhead, Table
 from rocanalysis.report.marker_view import ESTIMATORS, MarkerView
 from rocanalysis.report.numbers import (
     MEASURE,
@@ -19,8 +19,8 @@ from rocanalysis.report.numbers import (
 )
 from rocanalysis.report.plots import Axis, Line, Mark, Panel, Points
 from rocanalysis.report.sections import areas
+from rocanalysis.report.sections.cautions import model_cautions
 from rocanalysis.report.sections.curves import bands_roc, estimators_roc
-from rocanalysis.report.sections.summary import MODEL_CAUTIONS
 from rocanalysis.report.text import Text
 from rocanalysis.report.view import StudyView
 
@@ -35,16 +35,11 @@ def printed_in_full(view: StudyView) -> bool:
 
 
 def estimator_details(marker: MarkerView) -> list[Block]:
-    cautions = [
-        each.text
-        for each in marker.view.results.cautions
-        if each.marker == marker.name and each.kind in MODEL_CAUTIONS and not each.versus
-    ]
     figures = [figure for figure in (estimators_roc(marker), bands_roc(marker)) if figure]
-    blocks: list[Block] = [Cautions(cautions, "About the model"), _areas(marker), Columns(figures)]
+    blocks: list[Block] = [_areas(marker), Columns(figures)]
     blocks += [*_smooth_cutoffs(marker), *_normality(marker), *_goodness_of_fit(marker)]
     title = "Other intervals and estimators" if marker.smooth_methods else "Other intervals"
-    return [Details(title, blocks, printed_in_full(marker.view))]
+    return [model_cautions(marker.view, marker.name), Details(title, blocks, printed_in_full(marker.view))]
 
 
 def _areas(marker: MarkerView) -> Table:

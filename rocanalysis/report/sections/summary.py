@@ -1,9 +1,7 @@
 """The first page: findings, one figure, one table and the cautions."""
 
-import re
 from collections.abc import Sequence
 
-from rocanalysis.config import Marker, Study
 from rocanalysis.report.document import Block, Cautions, Columns, Paragraph, Section, Stack, Table
 from rocanalysis.report.marker_view import MarkerView
 from rocanalysis.report.numbers import (
@@ -17,27 +15,24 @@ from rocanalysis.report.numbers import (
     undefined,
 )
 from rocanalysis.report.sections import findings
+from rocanalysis.report.sections.cautions import summary_cautions
 from rocanalysis.report.sections.curves import marker_roc, markers_roc
-from rocanalysis.report.text import Code, Muted, Noted, Strong, Text, joined, listing, paragraphs_of, plain
+from rocanalysis.report.text import Muted, Noted, Strong, Text, joined, listing, paragraphs_of, plain
 from rocanalysis.report.view import StudyView
-from rocanalysis.results import Caution, RuleInfo
+from rocanalysis.results import RuleInfo
 
-MODEL_CAUTIONS = ("poor_fit", "hooked")
-"""These concern numbers that the summary does not use, and stand beside those numbers instead."""
 _LINES_BESIDE_THE_FIGURE, _LETTERS_PER_LINE = 21, 52
-_MOST_NAMED = 10
 
 
 def summary_section(view: StudyView, markers: Sequence[MarkerView], further: Sequence[Text]) -> Section:
     """`further` holds the findings of the other topics."""
     single = len(view.results.markers) == 1
     lead, *others = _one(markers[0]) if single else _several(view, markers)
-    cautions = [each for each in view.results.cautions if each.kind not in MODEL_CAUTIONS or each.versus]
     story: list[Paragraph | Cautions] = [
         Paragraph(_subjects(view, markers)),
         Paragraph(lead, "lead"),
         *(Paragraph(text) for text in (*others, *further) if text),
-        Cautions(caution_items(view, cautions)),
+        summary_cautions(view),
     ]
     blocks: list[Block] = [Paragraph(text) for text in paragraphs_of(view.study.text.summary)]
     if figure := marker_roc(markers[0]) if single else markers_roc(markers):
@@ -46,28 +41,6 @@ def summary_section(view: StudyView, markers: Sequence[MarkerView], further: Seq
     else:
         blocks += story
     return Section("summary", "Summary", [*blocks, *([_table(view, markers)] if markers else [])])
-
-
-def caution_items(view: StudyView, cautions: Sequence[Caution]) -> list[Text]:
-    """A caution that holds for several markers is given once."""
-    subjects: dict[str, list[str]] = {}
-    for caution in cautions:
-        pair = " against ".join(view.label(name) for name in (caution.marker, caution.versus) if name)
-        subject = f"{pair} ({caution.group})" if pair and caution.group else pair or caution.group
-        subjects.setdefault(caution.text, []).append(subject)
-    items: list[Text] = []
-    for text, all_names in subjects.items():
-        names = list(dict.fromkeys(filter(None, all_names)))
-        if len(names) > _MOST_NAMED:
-            names[_MOST_NAMED - 1 :] = [f"{count(len(names) - _MOST_NAMED + 1)} others"]
-        items.append([Strong(f"{listing(names)}: ") if names else "", _with_keys_marked(text)])
-    return items
-
-
-def _with_keys_marked(text: str) -> Text:
-    """Cautions name config keys in backticks, as for a terminal. Any other backticks are a user's own."""
-    keys = "|".join([*Study.model_fields, *Marker.model_fields])
-    return [Code(part) if place % 2 else part for place, part in enumerate(re.split(f"`({keys})`", text))]
 
 
 def _how_many_fit(story: Sequence[Paragraph | Cautions]) -> int:
