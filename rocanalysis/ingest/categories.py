@@ -45,7 +45,7 @@ class Categories:
         if key in TRUE_WORDS | FALSE_WORDS | {"0", "1"}:
             yes, no = self.truth()
             # Among 1 and 2, or M and F, nothing stands for yes or no.
-            if (yes | no | [held in MISSING_WORDS for held in self.keys]).all():
+            if (yes | no | self.missing([])).all():
                 return np.flatnonzero(yes if key in TRUE_WORDS | {"1"} else no).tolist()
         return []
 

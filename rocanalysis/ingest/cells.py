@@ -31,6 +31,8 @@ class Cells:
     name: str = ""
     rows: Indices = field(default_factory=lambda: np.empty(0, np.int64))
     """The row of each cell, as the user's own program numbers it."""
+    identifies: bool = False
+    """Whether these are subjects' identifiers, which must stay out of all output."""
     absent: bool = False
     """Stands in for a column that was not found, so that the others can still be checked."""
 

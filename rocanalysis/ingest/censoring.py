@@ -57,10 +57,10 @@ def censor(cells: Cells, numbers: Numbers, declared: Range, findings: Findings) 
     return clip(values, (limits[0], limits[1]))
 
 
-def read_numbers(cells: Cells, source: Source, numbers: Numbers | None = None) -> Column:
+def read_numbers(cells: Cells, source: Source, numbers: Numbers | None = None, further_fix: str = "") -> Column:
     """A numeric column that is not a marker. `numbers` is its scan, if that has been made."""
     numbers = numbers or scan(cells, source)
-    refuse_words(cells, numbers, source, "Correct the cells, or list such values under `missing`.")
+    refuse_words(cells, numbers, source, f"Correct the cells, or list such values under `missing`{further_fix}.")
     return censor(cells, numbers, (None, None), source.findings)
 
 

@@ -44,8 +44,8 @@ def rows_text(rows: Indices) -> str:
 def contents(cells: Cells, chosen: Mask) -> str:
     """The chosen cells' values, for a message."""
     values = cells.take(np.flatnonzero(chosen)).spelled().unique()
-    if len(values) > QUOTABLE_VALUES:
-        return f"{len(values):,} different values"
+    if len(values) > QUOTABLE_VALUES or cells.identifies:
+        return counted(len(values), "different value")
     return quoted(cells.labels.get(value, value) for value in values.to_pylist())
 
 

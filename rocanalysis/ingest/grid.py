@@ -19,7 +19,7 @@ Rows = Sequence[Sequence[str]]
 HEAD_ROWS = 200
 """The header is looked for in this many rows."""
 _FOOT_ROWS = 30
-_FOOT_COLUMNS = 50
+_EXAMINED_COLUMNS = 50
 _NUMBER = re.compile(r"[<>≤≥=\s]*[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?%?")
 _SUMMARY = re.compile(
     r"((grand )?totals?|sum|mean|average|median|celkem|součet|průměr|medián|razem|suma|ogółem|średnia|mediana"
@@ -74,7 +74,7 @@ def tidy(table: Table, above: Rows, wanted: Sequence[str]) -> Table:
     dropped = empty | headers
     doubts: list[str] = []
     if len(filled) > 1 and used:
-        units = _units_row(table, int(filled[0]), used)
+        units = _units_row(table, filled, used[0])
         footer, doubts = _footer(table, filled, used[0])
         dropped[units] = dropped[footer] = True
         skipped |= {("row", " of units"): len(units), ("row", " of totals or notes at the end"): len(footer)}
@@ -112,19 +112,23 @@ def _repeated_headers(table: Table, used: Sequence[int]) -> Mask:
     return repeated
 
 
-def _units_row(table: Table, first: int, used: Sequence[int]) -> list[int]:
-    """A first row with no outcome, and with words where the results belong."""
-    ((outcome, *results),) = _row_texts(table, np.array([first]), used[:_FOOT_COLUMNS])
-    is_units = any(fold(cell) not in MISSING_WORDS for cell in results) and not any(map(looks_numeric, results))
-    return [first] if is_units and not outcome else []
+def _units_row(table: Table, filled: Indices, outcome: int) -> list[int]:
+    """A first row with no outcome, whose every word stands above a number."""
+    (status, *first), (_, *second) = _row_texts(table, filled[:2], [outcome, *_examined_columns(table)])
+    words = [(cell, below) for cell, below in zip(first, second, strict=True) if fold(cell) not in MISSING_WORDS]
+    is_units = words and all(looks_numeric(below) and not looks_numeric(cell) for cell, below in words)
+    return [int(filled[0])] if is_units and not status else []
+
+
+def _examined_columns(table: Table) -> range:
+    return range(min(len(table.names), _EXAMINED_COLUMNS))
 
 
 def _footer(table: Table, filled: Indices, outcome: int) -> tuple[Indices, list[str]]:
     """The last rows, as far as they are totals, other statistics or notes; and any doubt about them."""
     last = filled[1:][-_FOOT_ROWS:][::-1]
-    columns = [*range(min(len(table.names), _FOOT_COLUMNS))]
     length, has_summary = 0, False
-    for reached, (status, *row) in enumerate(_row_texts(table, last, [outcome, *columns]), 1):
+    for reached, (status, *row) in enumerate(_row_texts(table, last, [outcome, *_examined_columns(table)]), 1):
         words = ((place, cell) for place, cell in enumerate(row) if cell and not looks_numeric(cell))
         column, label = next(words, (0, ""))
         is_summary = bool(_SUMMARY.fullmatch(fold(label)))
@@ -150,7 +154,7 @@ def _data_above(table: Table, above: Rows, used: Sequence[int]) -> list[str]:
     """Sorting a sheet together with its header leaves subjects above it."""
     if not (above and used and len(table.rows)):
         return []
-    used = used[:_FOOT_COLUMNS]
+    used = used[:_EXAMINED_COLUMNS]
     body = _row_texts(table, np.arange(min(len(table.rows), HEAD_ROWS)), used)
     shapes = {tuple(map(looks_numeric, row)) for row in body}
     outcomes = {row[0] for row in body}

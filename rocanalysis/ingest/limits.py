@@ -26,3 +26,7 @@ def check_shape(rows: int, columns: int, file: str) -> None:
     check_limit(rows, MAX_ROWS, "rows", file)
     check_limit(columns, MAX_COLUMNS, "columns", file)
     check_limit(rows * columns, MAX_CELLS, "cells", file)
+
+
+def check_sheet(last_row: int, last_column: int, file: str) -> None:
+    check_limit(last_row * last_column, MAX_SHEET_CELLS, "cells in a sheet, up to its last value", file)

@@ -81,6 +81,8 @@ def _derived(
 
 def _read(name: str, column_name: str, marker: MarkerSource, source: Source, classes: Classes) -> Column:
     cells = source.columns[column_name]
+    if cells.identifies:
+        source.findings.refuse_column(cells, "identifies subjects, so it cannot be a marker.")
     if marker.levels:
         return _read_levels(cells, marker.levels, marker, source)
     numbers = scan(cells, source, marker)
@@ -90,7 +92,8 @@ def _read(name: str, column_name: str, marker: MarkerSource, source: Source, cla
     refuse_words(cells, numbers, source, _WORD_FIX)
     written = numbers.written
     if marker.probability and written.percent.any():
-        numbers = replace(numbers, written=replace(written, values=np.round(written.values / 100, 15)))
+        fractions = np.round(np.clip(written.values / 100, -1, 2), 15).astype(np.float64)
+        numbers = replace(numbers, written=replace(written, values=fractions))
     column = censor(cells, numbers, marker.range, source.findings)
     measured = np.where(written.below | written.above, np.nan, written.values)
     open_ends = (False, False) if marker.probability else (column.below is None, column.above is None)

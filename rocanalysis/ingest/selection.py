@@ -104,7 +104,7 @@ def select(source: Source, apart: Mask | None = None) -> Selection:
 def _failures(name: str, cells: Cells, condition: Condition, source: Source) -> Iterator[Step]:
     subject = f"a positive's {name}" if condition.cases_only else name
     if condition.one_of or condition.none_of:
-        yield from _value_failures(subject, cells, condition, source, secret=source.identifies(name))
+        yield from _value_failures(subject, cells, condition, source)
     bounds = condition.bounds()
     if not bounds:
         return
@@ -125,25 +125,23 @@ def _failures(name: str, cells: Cells, condition: Condition, source: Source) -> 
     yield f"{subject} missing", np.isnan(values)
     for key, limit in limits.items():
         holds, failure = _BOUNDS[key]
-        bound = "the bound" if source.identifies(name) else spell(bounds[key])
+        bound = "the bound" if cells.identifies else spell(bounds[key])
         yield f"{subject} {failure} {bound}", ~holds(values, limit)
 
 
-def _value_failures(
-    subject: str, cells: Cells, condition: Condition, source: Source, *, secret: bool
-) -> Iterator[Step]:
+def _value_failures(subject: str, cells: Cells, condition: Condition, source: Source) -> Iterator[Step]:
     found = categorise(cells)
     if condition.one_of:
         wanted = found.matching(condition.one_of)
-        named = "one of those listed" if secret else " or ".join(map(label_text, condition.one_of))
+        named = "one of those listed" if cells.identifies else " or ".join(map(label_text, condition.one_of))
         yield f"{subject} missing", (found.missing(source.keys.missing) & ~wanted)[found.index]
         yield f"{subject} is not {named}", ~wanted[found.index]
     if condition.none_of:
-        named = "one of those listed" if secret else " or ".join(map(label_text, condition.none_of))
+        named = "one of those listed" if cells.identifies else " or ".join(map(label_text, condition.none_of))
         yield f"{subject} is {named}", found.matching(condition.none_of)[found.index]
     unmatched = [label for label in condition.one_of + condition.none_of if not found.matching([label]).any()]
     if unmatched:
-        named = "an identifier" if secret else quoted(map(label_text, unmatched))
+        named = "an identifier" if cells.identifies else quoted(map(label_text, unmatched))
         text = f"The condition on '{cells.name}' names {named}, which no remaining row holds. Check its spelling."
         source.findings.cautions.append(Caution(kind="unmatched_condition", text=text))
 

@@ -103,7 +103,3 @@ class Source:
             return self
         places = np.flatnonzero(kept)
         return replace(self, columns={name: cells.take(places) for name, cells in self.columns.items()})
-
-    def identifies(self, name: str) -> bool:
-        """Whether this is a column of identifiers, whose values must stay out of all output."""
-        return fold(name) in [fold(column) for column in (self.keys.id, self.keys.cluster) if column]

@@ -29,11 +29,11 @@ def _compact(index: Indices, names: list[str]) -> tuple[Indices, tuple[str, ...]
     return renumbered[index], tuple(name for name, is_held in zip(names, present, strict=True) if is_held)
 
 
-def _categories(name: str, cells: Cells, source: Source, fix: str) -> tuple[Indices, tuple[str, ...]]:
+def _categories(cells: Cells, source: Source, fix: str) -> tuple[Indices, tuple[str, ...]]:
     found = categorise(cells)
     missing = found.missing(source.keys.missing)
     index, names = _compact(np.where(missing[found.index], -1, found.index), found.names)
-    if source.identifies(name):
+    if cells.identifies:
         source.findings.refuse_column(cells, "identifies subjects, so it can be neither a group nor a covariate.")
     elif len(names) > MAX_CATEGORIES:
         source.findings.refuse_column(
@@ -61,7 +61,7 @@ def read_group(group: Group, source: Source, is_positive: Mask) -> Grouping:
     if group.cuts:
         own, names = _bins(cells, group.cuts, source)
     else:
-        own, names = _categories(group.column, cells, source, "Divide a numeric column with `cuts`.")
+        own, names = _categories(cells, source, "Divide a numeric column with `cuts`.")
     if outside := int((own < 0).sum()):
         clause = f"the value is missing in {counted(outside, 'row')}, which no subgroup holds"
         source.findings.note(clause, cells.name)
@@ -86,17 +86,23 @@ def _is_categorical(cells: Cells, words: Mask, is_number: Mask) -> bool:
     return other >= max(numbers, 2) and numbers <= 5 and 4 * words.sum() >= is_number.sum()
 
 
+def _categorical_covariate(cells: Cells, source: Source) -> Column:
+    index, levels = _categories(cells, source, "Merge them, or correct the column to hold numbers.")
+    return Column(np.where(index < 0, np.nan, index + 1.0), levels)
+
+
 def read_covariate(name: str, source: Source, classes: Classes) -> Column:
     cells = source.columns[name]
+    if cells.identifies or name in source.keys.categorical:
+        return _categorical_covariate(cells, source)
     numbers = scan(cells, source)
     written = numbers.written
     # Bands such as '<50', '50-65' and '>65' are categories, though two of them read as numbers.
     bands = (written.below | written.above) & numbers.words.any()
     is_number = ~np.isnan(written.values) & ~bands
-    if source.identifies(name) or _is_categorical(cells, numbers.words | bands, is_number):
-        index, levels = _categories(name, cells, source, "Merge them, or correct the column to hold numbers.")
-        return Column(np.where(index < 0, np.nan, index + 1.0), levels)
-    column = read_numbers(cells, source, numbers)
+    if _is_categorical(cells, numbers.words | bands, is_number):
+        return _categorical_covariate(cells, source)
+    column = read_numbers(cells, source, numbers, ", or name the column under `categorical`")
     source.findings.refuse(cells, np.isinf(column.values), "a covariate cannot be infinite. Correct the cells.")
     for kind, text in oddities(column.values, classes.count, (False, False)):
         source.findings.cautions.append(Caution(kind=kind, text=f"In '{cells.name}': {text}"))

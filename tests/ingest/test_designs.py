@@ -187,6 +187,16 @@ def test_a_numeric_covariate_with_a_stray_word(refusal, cells):
     assert "Column 'x', row" in refusal(covariate(*cells), covariates="x")
 
 
+def test_numbers_declared_to_be_categories(read, refusal):
+    assert read(covariate(10, 2, 2), covariates="x", categorical="x").covariates["x"].levels == ("2", "10")
+    assert "does not use as a covariate" in refusal(covariate(10, 2), categorical="x")
+
+
+@pytest.mark.parametrize("keys", [{"markers": ["ID"]}, {"covariates": "id"}, {"where": {"id": {"above": 1}}}])
+def test_identifiers_stay_out_of_refusals(refusal, visits, keys):
+    assert "person" not in refusal(visits[:8], cluster="id", **keys).lower()
+
+
 PARTS = "id,status,level,site,part\n1,case,1,B,old\n2,control,2,C,\n3,case,3,A,new\n4,control,4,C,NEW\n"
 MARKED = {"column": "part", "value": "new"}
 

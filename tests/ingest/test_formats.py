@@ -20,7 +20,7 @@ ROWS = [HEADER, ["case", 2], ["control", 1]]
 
 WRITERS = {
     "xlsx": lambda frame, path: frame.to_excel(path, startrow=2, startcol=1),
-    "ods": lambda frame, path: frame.to_excel(path),
+    "ods": lambda frame, path: frame.to_excel(path, engine="odf"),
     "parquet": lambda frame, path: frame.to_parquet(path),
     "dta": lambda frame, path: frame.astype({"level": "float32"}).to_stata(path),
     "SAV": pyreadstat.write_sav,
@@ -112,6 +112,12 @@ def test_formulas_need_their_results(read, refusal, by_class, tmp_path):
 def test_a_merged_cell_holds_for_all_its_rows(read, by_class, workbook):
     path = workbook(lambda sheet: sheet.merge_cells("A3:A4"), Data=[*ROWS, [None, 7]])
     assert by_class(read(path)) == ([2], [1, 7])
+
+
+def test_a_merged_cell_in_opendocument(read, by_class, tmp_path):
+    frame = FRAME.assign(row=range(4)).set_index(["status", "row"]).sort_index()
+    frame.to_excel(path := tmp_path / "data.ods", engine="odf", startrow=2)
+    assert by_class(read(path)) == VALUES
 
 
 def test_a_value_in_the_far_corner_is_refused_before_loading(refusal, workbook):

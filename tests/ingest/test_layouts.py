@@ -73,6 +73,7 @@ def test_long_form_suggests_a_marker(refusal):
     [
         ({"class_columns": CLASSES}, "only one of outcome, class_columns"),
         ({"class_columns": CLASSES, "markers": ["a", "b"], **NO_OUTCOME}, "holds one marker"),
+        ({"class_columns": CLASSES, "groups": "ill", **NO_OUTCOME}, "no other key can name it"),
         ({"long": LONG["long"]}, "needs `id`"),
         ({"markers": {"a": {"log": "b", "ratio": ["b", "c"]}}}, "only one of ratio, log"),
         ({"markers": {"a": {"undetected": "ND"}}}, "needs the detection limit"),

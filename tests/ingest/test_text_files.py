@@ -86,6 +86,11 @@ def test_a_subject_with_nothing_but_an_id_is_counted(read):
     assert read(CLEAN + "5,,\n").account.exclusions[0].excluded.unknown == 1
 
 
+def test_a_first_row_with_no_outcome_is_not_taken_for_units(read):
+    data = read("status,level\n,high\ncase,high\ncontrol,low\n", markers={"level": {"levels": ["low", "high"]}})
+    assert data.account.read.unknown == 1
+
+
 def test_initials_are_not_a_statistic(read):
     assert read(CLEAN + "SD,case,7\n").account.kept.positive == 3
 

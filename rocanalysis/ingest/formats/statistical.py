@@ -35,7 +35,7 @@ def read_statistical(path: Path, keys: DataKeys, catalog: Path | None) -> Table:
         check_shape(about.number_rows or 0, about.number_columns, path.name)
         columns, about = read(path, **options)
         formats = pyreadstat.read_sas7bcat(catalog, keys.encoding, "dict")[1].value_labels if catalog else {}
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError, IndexError) as error:
         if isinstance(error, UnicodeError) or "encoding" in str(error):
             raise InputError(f"{path.name} has text in an unknown encoding. Set `encoding`.") from None
         raise damaged(path.name, f"{program} data") from None
@@ -51,4 +51,4 @@ def read_statistical(path: Path, keys: DataKeys, catalog: Path | None) -> Table:
 
     rows = np.arange(1, len(columns[names[0]]) + 1 if names else 1)
     reading = [f"Read as {program} data. Values that the file declares missing are missing."]
-    return Table(path.name, names, load, rows, reading)
+    return Table(path.name, [spell(name) for name in names], load, rows, reading)

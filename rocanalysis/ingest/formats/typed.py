@@ -44,7 +44,7 @@ def read_parquet(path: Path) -> Table:
 
     try:
         file = pyarrow.parquet.ParquetFile(path)
-    except pa.ArrowException:
+    except (pa.ArrowException, UnicodeError):
         raise damaged(path.name, "Parquet") from None
     names, metadata = file.schema_arrow.names, file.metadata
     check_shape(metadata.num_rows, len(names), path.name)
@@ -54,7 +54,7 @@ def read_parquet(path: Path) -> Table:
     def load(place: int) -> Cells:
         try:
             return _from_arrow(file.read([names[place]]).column(0))
-        except (pa.ArrowException, OSError):
+        except (pa.ArrowException, OSError, UnicodeError):
             raise damaged(path.name, "Parquet") from None
 
     return Table(path.name, names, load, np.arange(1, metadata.num_rows + 1), ["Read as a Parquet file."])

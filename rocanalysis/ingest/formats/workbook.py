@@ -15,21 +15,23 @@ from rocanalysis.errors import InputError
 from rocanalysis.ingest import grid
 from rocanalysis.ingest.cells import Cells, from_values
 from rocanalysis.ingest.findings import damaged, quoted
-from rocanalysis.ingest.formats.xlsx import Formulas, inspect_archive
+from rocanalysis.ingest.formats.zipped import Place, SheetFacts, inspect_archive
 from rocanalysis.ingest.labels import spell
-from rocanalysis.ingest.limits import MAX_SHEET_CELLS, check_limit
+from rocanalysis.ingest.limits import check_sheet
 from rocanalysis.ingest.table import NameIndex, Table
+
+_DAMAGE = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, RuntimeError, UnicodeError)
 
 
 def read_workbook(path: Path, keys: DataKeys, wanted: Sequence[str]) -> Table:
     try:
-        formulas = inspect_archive(path) if zipfile.is_zipfile(path) else {}
+        facts = inspect_archive(path) if zipfile.is_zipfile(path) else {}
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
             sheet = _choose_sheet(book, keys.sheet, wanted, path.name)
-            rows = _values(sheet, formulas.get(sheet.name, []), path.name)
+            rows = _values(sheet, facts.get(sheet.name, SheetFacts()), path.name)
     except calamine.PasswordError:
         raise InputError(f"{path.name} is protected by a password. Save a copy without one.") from None
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, NotImplementedError):
+    except _DAMAGE:
         raise damaged(path.name, "a workbook") from None
     if not rows:
         raise InputError(f"{path.name}: sheet '{sheet.name}' is empty: it has no rows.")
@@ -51,12 +53,26 @@ def _head(rows: Sequence[Sequence[object]]) -> grid.Rows:
     return [[spell(cell) for cell in row] for row in rows[: grid.HEAD_ROWS]]
 
 
+def _load(book: calamine.CalamineWorkbook, name: str) -> calamine.CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except calamine.MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _merged(sheet: calamine.CalamineSheet) -> list[tuple[Place, Place]]:
+    try:
+        return sheet.merged_cell_ranges or []
+    except (calamine.MergedCellsNotSupported, calamine.MergedCellsNotLoaded):
+        return []
+
+
 def _choose_sheet(
     book: calamine.CalamineWorkbook, named: str | None, wanted: Sequence[str], file: str
 ) -> calamine.CalamineSheet:
     about = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in about]
-    load = partial(book.get_sheet_by_name, load_merged_cells=True)
+    load = partial(_load, book)
     if named is not None:
         places = NameIndex(names).find(named) or NameIndex(map(str, range(1, len(names) + 1))).find(named)
         if not places:
@@ -74,16 +90,16 @@ def _choose_sheet(
     return best[0]
 
 
-def _values(sheet: calamine.CalamineSheet, formulas: Formulas, file: str) -> list[list[object]]:
+def _values(sheet: calamine.CalamineSheet, facts: SheetFacts, file: str) -> list[list[object]]:
     """The cells from A1 on, as the user sees them."""
     last_row, last_column = sheet.end or (0, 0)
-    check_limit((last_row + 1) * (last_column + 1), MAX_SHEET_CELLS, "cells in a sheet", file)
+    check_sheet(last_row + 1, last_column + 1, file)
     rows: list[list[object]] = [list(row) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
-    for row, column in formulas:
+    for row, column in facts.uncalculated:
         if row < len(rows) and column < len(rows[row]):
             rows[row][column] = "=formula"
     # A cell merged downwards holds for each of its rows.
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
+    for (top, column), (bottom, _) in facts.merged or _merged(sheet):
         for below in rows[top + 1 : bottom + 1]:
             if column < len(below):
                 below[column] = rows[top][column]
