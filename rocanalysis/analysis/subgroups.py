@@ -80,22 +80,22 @@ def _apply_rule(
     sample, confidence = run.sample, run.study.confidence
     table = Table.of(sample, sample.score >= sample.sign * run.cutoffs[setting])
     found = measures(table, confidence) if optimism is None else _allowing_for(optimism, table, confidence)
-    # Shared negatives, or none, make the subgroup's prevalence meaningless.
-    no_prevalence = grouping.cases_only or bool(run.lacks_a_class)
-    kept = (name for name in found if not name.endswith("_validated"))
-    found = Estimates({name: found[name] for name in kept if not (no_prevalence and name in AT_SAMPLE_PREVALENCE)})
     if run.lacks_a_class:
         findings.add_all("empirical", {name: found[name] for name in (*CELLS, *MEASURES[::-1])}, setting)
-    else:
-        add_measures(run, found, setting, findings)
+        return
+    # With shared negatives, a subgroup has no prevalence of its own.
+    left_out = AT_SAMPLE_PREVALENCE if grouping.cases_only else ()
+    kept = {name: each for name, each in found.items() if name not in left_out and not name.endswith("_validated")}
+    add_measures(run, Estimates(kept), setting, findings)
 
 
 def _allowing_for(optimism: tuple[float, float], table: Table, confidence: float) -> Estimates:
     """The subgroup helped to choose the cut-off, so its limits stretch as those of the whole sample do."""
     if math.isnan(sum(optimism)):
         return apparent_only(table, "the cut-off was chosen on these data and could not be validated")
-    specificity, sensitivity = np.nan_to_num([table.share(name, confidence).estimate for name in MEASURES]) - optimism
-    return validated_measures(table, np.clip([[1 - specificity, sensitivity]], 0, 1), confidence, "")
+    apparent = np.array([table.share(name, confidence).estimate for name in MEASURES])
+    specificity, sensitivity = np.nan_to_num(apparent - optimism).clip(0, 1)
+    return validated_measures(table, np.array([[1 - specificity, sensitivity]]), confidence, "")
 
 
 def _compare(

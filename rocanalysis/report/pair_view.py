@@ -7,12 +7,12 @@ from rocanalysis.report import numbers
 from rocanalysis.report.numbers import DIFFERENCE, Style, estimate_phrase, has_estimate, has_interval, p_phrase
 from rocanalysis.report.plots import ForestRow
 from rocanalysis.report.sections.areas import range_name
-from rocanalysis.report.text import capitalized, listing
+from rocanalysis.report.text import listing
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Row, Series
 
 LEADING = ("score", "mcnemar")
-MOST_SPELLED_OUT = 3
+MOST_NAMED = 3
 _PARTIAL = Style(4, landmarks=(0,))
 
 
@@ -72,7 +72,7 @@ class Pair:
         return f"{self.context}: " * bool(self.context) + " − ".join(self.names)
 
     def subject(self, measure: Measure) -> str:
-        return f"the {measure.name}" + f" of {self.context}" * bool(self.context)
+        return measure.name + f" of {self.context}" * bool(self.context)
 
     @property
     def measures(self) -> list[Measure]:
@@ -97,26 +97,19 @@ class Pair:
             "roc_difference", "empirical", marker=row.marker, versus=row.versus, group=row.group
         )
 
-    def finding(self, measure: Measure, row: Row, *, adjusted: bool) -> str:
+    def finding(self, measure: Measure, row: Row) -> str:
         """One sentence, which follows the interval."""
-        (first, second), view, subject = self.names, self.view, self.subject(measure)
+        (first, second), confidence, subject = self.names, self.view.confidence, self.subject(measure)
         if not has_estimate(row):
             return f"The difference in {subject} between {first} and {second} is {numbers.undefined(row.note)}."
-        value = estimate_phrase(row, measure.style, view.confidence)
+        value = estimate_phrase(row, measure.style, confidence)
         if not has_interval(row):
-            return f"The difference in {subject}, {first} minus {second}, was {value}; {row.note}."
-        tests = p_phrase(row.p_value, view.confidence)
-        if adjusted:
-            tests += f", Holm-adjusted {p_phrase(row.p_adjusted, view.confidence)}"
-        value = f"{value.removesuffix(')')}; {tests})"
-        if not (side := side_of_zero(row)):
-            return (
-                f"It is not settled whether {subject} differs between {first} and {second}: the difference was {value}."
-            )
-        where = "in" if self.of_groups else "for"
-        doubt = " With so many comparisons, that could be chance." * (not significant(view, row.p_adjusted))
-        higher = "higher" if side > 0 else "lower"
-        return f"{capitalized(subject)} was {higher} {where} {first} than {where} {second}: the difference was {value}.{doubt}"
+            return f"The difference in {subject}, {first} minus {second}, was {value} ({row.note})."
+        evidence = f"the difference was {value.removesuffix(')')}; {p_phrase(row.p_value, confidence)})"
+        if row.lower <= 0 <= row.upper:
+            return f"It is not settled whether the {subject} differs between {first} and {second}: {evidence}."
+        higher, where = "higher" if row.lower > 0 else "lower", "in" if self.of_groups else "for"
+        return f"The {subject} was {higher} {where} {first} than {where} {second}: {evidence}."
 
 
 def pairs_of(view: StudyView, groups: Sequence[str] = ("",)) -> list[Pair]:
@@ -136,30 +129,33 @@ def measures_of(pairs: Sequence[Pair]) -> list[Measure]:
     return list(dict.fromkeys(measure for pair in pairs for measure in pair.measures))
 
 
-def side_of_zero(row: Row) -> int:
-    return 1 if row.lower > 0 else -1 if row.upper < 0 else 0
-
-
 def significant(view: StudyView, p_value: float) -> bool:
     return p_value < round(1 - view.confidence, 12)
 
 
-def findings(pairs: Sequence[Pair], measure: Measure, most: int = MOST_SPELLED_OUT) -> str:
-    """A sentence for each pair if there are at `most` so many; otherwise those that stand after adjustment."""
-    found, view = compared(pairs, measure), pairs[0].view
-    tested = [(pair, row) for pair, row in found if has_interval(row)]
-    if len(found) <= most:
-        return " ".join(pair.finding(measure, row, adjusted=len(tested) > 1) for pair, row in found)
-    if not tested:
-        return f"No comparison of {measure.name} could be tested."
-    clear = [(pair, row) for pair, row in tested if significant(view, row.p_adjusted)]
-    among = f"of the {numbers.counted(len(tested), 'comparison')} of {measure.name}"
-    if not clear:
-        return f"None {among} shows a difference after Holm's adjustment; that does not show that there is none."
-    text = f"After Holm's adjustment, {len(clear)} {among} show{'s' * (len(clear) == 1)} a difference"
-    if len(clear) > MOST_SPELLED_OUT:
-        return f"{text}."
-    return f"{text}: {listing(_ahead(pair, row, measure.style) for pair, row in clear)}."
+def findings(pairs: Sequence[Pair], measures: Sequence[Measure] = (AUC,)) -> str:
+    """A sentence for each measure: on its one pair, or on those of its pairs that differ after adjustment."""
+    texts, unsettled = [], []
+    for measure in measures:
+        found = compared(pairs, measure)
+        tested = [(pair, row) for pair, row in found if has_interval(row)]
+        if len(tested) == 1 or len(found) == 1:
+            pair, row = (tested or found)[0]
+            texts.append(pair.finding(measure, row))
+        elif not tested:
+            texts.append(f"No difference in {measure.name} could be tested.")
+        elif clear := [(pair, row) for pair, row in tested if significant(pair.view, row.p_adjusted)]:
+            named = f": {listing(_ahead(pair, row, measure.style) for pair, row in clear)}" * (len(clear) <= MOST_NAMED)
+            share = f"{len(clear)} of {len(tested)} pairs"
+            texts.append(f"The {measure.name} differs in {share}, after Holm's adjustment{named}.")
+        else:
+            unsettled.append(measure.name)
+    if unsettled:
+        texts.append(
+            f"No pair differs clearly in {listing(unsettled, 'or')} after Holm's adjustment, "
+            "which does not show that they are equal."
+        )
+    return " ".join(texts)
 
 
 def joint_finding(view: StudyView, row: Row, subject: str) -> str:

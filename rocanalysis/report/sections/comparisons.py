@@ -1,7 +1,58 @@
 """Comparisons between markers."""
 
+from rocanalysis.report.document import Block, Paragraph, Section
+from rocanalysis.report.numbers import STATISTIC, count, has_estimate, p_phrase
+from rocanalysis.report.pair_view import findings, joint_finding, pairs_of
+from rocanalysis.report.sections.comparison_methods import comparison_methods
+from rocanalysis.report.sections.differences import auc_forest, auc_table, further_blocks
+from rocanalysis.report.sections.margins import judged, margin_blocks
+from rocanalysis.report.sections.subgroups import subgroup_pairs
+from rocanalysis.report.text import joined
 from rocanalysis.report.view import Contribution, StudyView
 
 
 def contribute(view: StudyView) -> Contribution:
-    return Contribution()
+    pairs = pairs_of(view)
+    methods = comparison_methods(view, [*pairs, *subgroup_pairs(view)])
+    if not pairs:
+        return Contribution(methods=methods)
+    joint = view.results.row("auc_joint", "score")
+    together = joint_finding(view, joint, "all the markers compared") if joint else ""
+    blocks: list[Block] = [
+        Paragraph(joined([together, findings(pairs)]), "lead"),
+        *_selection_note(view),
+        *auc_forest(pairs),
+        auc_table(pairs, "Differences in AUC between markers."),
+        *_joint_note(view),
+    ]
+    if further := further_blocks(pairs):
+        blocks.append(Section("curve-comparisons", "Beyond the AUC", further))
+    if against_margins := margin_blocks(pairs):
+        blocks.append(Section("equivalence", "Equivalence and non-inferiority", against_margins))
+    against = f"with {view.label(view.study.reference)}" if view.study.reference else "in pairs"
+    design = f"Markers were compared {against}, on the {view.noun}s with both results."
+    # The few markers of a screen were selected for their AUC, so their differences are no finding.
+    summary = [] if _selection_note(view) else [findings(pairs)]
+    summary += [each.finding() for each in judged(pairs)[:1]]
+    return Contribution([Section("comparisons", "Comparison of markers", blocks)], summary, [design, *methods])
+
+
+def _selection_note(view: StudyView) -> list[Paragraph]:
+    text = "These markers were selected for their AUC in the same data, which the tests below do not allow for."
+    return [Paragraph(text, "note")] if len(view.markers) < len(view.results.markers) else []
+
+
+def _joint_note(view: StudyView) -> list[Paragraph]:
+    rows = {
+        name: view.results.row("auc_joint", method) for name, method in (("score", "score"), ("classical", "delong"))
+    }
+    tests = [
+        f"{name} χ²\u00a0=\u00a0{STATISTIC(row.statistic)} on {count(row.df)}\u00a0df, "
+        f"{p_phrase(row.p_value, view.confidence)}"
+        for name, row in rows.items()
+        if row and has_estimate(row)
+    ]
+    if not tests or not (row := rows["score"]):
+        return []
+    sizes = f"{count(row.n_positive or 0)} positive and {count(row.n_negative or 0)} negative {view.noun}s"
+    return [Paragraph(f"Joint test, on the {sizes} with every result: {'; '.join(tests)}.", "note")]

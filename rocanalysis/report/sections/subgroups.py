@@ -1,7 +1,179 @@
 """Results by subgroup."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rocanalysis.config.data import Group
+from rocanalysis.report.document import Block, Figure, Paragraph, Section, Subhead, Table
+from rocanalysis.report.numbers import AREA, PERCENT, counted, estimate_cell, has_estimate
+from rocanalysis.report.pair_view import (
+    Pair,
+    findings,
+    forest_row,
+    joint_finding,
+    pairs_of,
+    sizes_cell,
+)
+from rocanalysis.report.plots import Axis, ForestRow, Grid, Line, Mark, Points, roc_panel
+from rocanalysis.report.sections.differences import auc_table, forests, further_blocks
+from rocanalysis.report.sections.margins import margin_blocks
+from rocanalysis.report.text import Strong, Text, joined, listing
 from rocanalysis.report.view import Contribution, StudyView
+from rocanalysis.results import Row, RuleInfo
+
+_MOST_CURVES, _MOST_PANELS, _MOST_IN_SUMMARY = 6, 6, 2
+
+
+@dataclass(frozen=True)
+class _Division:
+    """The subgroups by one column."""
+
+    view: StudyView
+    keys: Group
+
+    @cached_property
+    def areas(self) -> dict[str, list[Row]]:
+        """Each marker's AUC in each subgroup."""
+        # One column's name may begin with another's and an equals sign.
+        columns = sorted((group.column for group in self.view.study.groups), key=len, reverse=True)
+        found: dict[str, list[Row]] = {}
+        for row in self.view.results.find_rows(quantity="auc", method="empirical", setting="", versus=""):
+            own = next((column for column in columns if row.group.startswith(f"{column}=")), None)
+            if own == self.keys.column and row.marker in self.view.results.markers:
+                found.setdefault(row.marker, []).append(row)
+        return found
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(row.group for rows in self.areas.values() for row in rows))
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return pairs_of(self.view, self.names)
+
+    def row(self, quantity: str, of: Row, setting: str = "") -> Row | None:
+        return self.view.results.row(quantity, "empirical", marker=of.marker, group=of.group, setting=setting)
+
+    def rules(self, marker: str) -> list[RuleInfo]:
+        own = (rule for rule in self.view.results.rules if rule.marker == marker)
+        return [rule for rule in own if self.row("sensitivity", self.areas[marker][0], rule.setting)]
+
+    def with_overall(self, marker: str) -> list[Row]:
+        overall = self.view.results.row("auc", "empirical", marker=marker)
+        return [*self.areas[marker], *([overall] if overall else [])]
+
+    @property
+    def finding(self) -> str:
+        return findings(self.pairs) if self.pairs else "There is only one subgroup, so nothing is compared."
 
 
 def contribute(view: StudyView) -> Contribution:
-    return Contribution()
+    divisions = _divisions(view)
+    if not divisions:
+        return Contribution()
+    sections = [Section("subgroups", f"Subgroups by {each.keys.column}", _blocks(each)) for each in divisions]
+    methods = [
+        f"Subgroups were formed by {listing(each.keys.column for each in divisions)}, and the cut-offs of the whole "
+        "sample were applied unchanged in each."
+    ]
+    if shared := listing(each.keys.column for each in divisions if each.keys.cases_only):
+        methods.append(f"Those by {shared} divide the positives only; their tests allow for the shared negatives.")
+    summary = [[Strong(f"By {each.keys.column}: "), each.finding] for each in divisions[:_MOST_IN_SUMMARY]]
+    return Contribution(sections, summary, methods)
+
+
+def subgroup_pairs(view: StudyView) -> list[Pair]:
+    return [pair for division in _divisions(view) for pair in division.pairs]
+
+
+def _divisions(view: StudyView) -> list[_Division]:
+    return [division for keys in view.study.groups if (division := _Division(view, keys)).areas]
+
+
+def _blocks(division: _Division) -> list[Block]:
+    column, pairs = division.keys.column, division.pairs
+    shared = "The subgroups divide the positives only, and each is set against all the negatives."
+    remarks = joined([*_joint_findings(division), shared * division.keys.cases_only])
+    blocks: list[Block] = [
+        Paragraph(division.finding, "lead"),
+        *([Paragraph(remarks)] if remarks else []),
+        *_forest(division),
+        _accuracy_table(division),
+        *_curves(division),
+    ]
+    if pairs:
+        blocks.append(auc_table(pairs, f"Differences in AUC between subgroups by {column}."))
+        blocks += [*further_blocks(pairs, folded=True), *margin_blocks(pairs)]
+    return blocks
+
+
+def _joint_findings(division: _Division) -> list[str]:
+    view, texts = division.view, []
+    for marker, areas in division.areas.items():
+        if row := view.results.row("auc_joint", "score", marker=marker, group=division.keys.column):
+            subgroups = counted(sum(map(has_estimate, areas)), "subgroup")
+            texts.append(joint_finding(view, row, f"the {subgroups} of {view.label(marker)}"))
+    return texts
+
+
+def _forest(division: _Division) -> list[Figure]:
+    view, column = division.view, division.keys.column
+    rows: list[ForestRow | str] = []
+    for marker in division.areas:
+        rows.append(view.label(marker))
+        for row in division.with_overall(marker):
+            rows.append(forest_row(row.group or "All", row, AREA, view.series(marker) if row.group else None))
+    caption = f"AUC in the subgroups by {column}, with {view.ci}s. The dashed line is chance."
+    lowest = min(
+        [
+            0.5,
+            *(value for row in rows if isinstance(row, ForestRow) for value in (row.estimate, row.lower) if value >= 0),
+        ]
+    )
+    axis = Axis("AUC", (max(lowest - 0.03, 0), 1))
+    return forests(f"AUC by {column}", rows, axis, caption, f"AUC ({view.ci})", reference=0.5)
+
+
+def _accuracy_table(division: _Division) -> Table:
+    view = division.view
+    rows: list[Sequence[Text] | Subhead] = []
+    for marker in division.areas:
+        rules: list[RuleInfo | None] = [*division.rules(marker)] or [None]
+        for rule in rules:
+            basis = "pre-specified" if rule and rule.prespecified else "chosen in the whole sample"
+            when = f", positive when {view.with_unit(marker, rule.positive_when)} ({basis})" if rule else ""
+            rows.append(Subhead(view.label(marker) + when))
+            for area in division.with_overall(marker):
+                sizes = sizes_cell(area)
+                rates = [
+                    division.row(name, area, rule.setting) if rule else None for name in ("sensitivity", "specificity")
+                ]
+                rows.append(
+                    [area.group or "All", sizes, estimate_cell(area), *(estimate_cell(row, PERCENT) for row in rates)]
+                )
+    note = (
+        f"n: positive + negative {view.noun}s. In brackets: {view.ci}s. Every subgroup is judged at the same cut-off."
+    )
+    header = ["Subgroup", "n", "AUC", "Sensitivity", "Specificity"]
+    return Table(f"Accuracy in the subgroups by {division.keys.column}.", header, rows, [note], "lcccc")
+
+
+def _curves(division: _Division) -> list[Figure]:
+    view, panels = division.view, []
+    if len(division.names) > _MOST_CURVES or len(division.areas) > _MOST_PANELS:
+        return []
+    for marker, areas in division.areas.items():
+        marks: list[Mark] = []
+        for series, area in enumerate(areas):
+            if curve := view.results.curve("roc", "empirical", marker=marker, group=area.group):
+                marks.append(Line(curve.columns["fpr"], curve.columns["sensitivity"], area.group, series))
+                hits, passes = (division.row(name, area, "youden") for name in ("sensitivity", "specificity"))
+                if hits and passes:
+                    marks.append(Points([1 - passes.estimate], [hits.estimate], area.group, series))
+        panels.append(roc_panel(marks, view.label(marker)))
+    name = f"ROC curves by {division.keys.column}"
+    caption = f"Empirical {name}. Points mark the Youden cut-off of the whole sample."
+    if len(panels) == 1:
+        return [Figure(name, panels[0], caption)]
+    return [Figure(name, Grid(panels, 2 if len(panels) == 2 else 3), caption, "page")]

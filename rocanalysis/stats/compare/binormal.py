@@ -19,8 +19,7 @@ from rocanalysis.stats.compare.score import Share, correlations, score_differenc
 from rocanalysis.stats.estimate import Estimate
 from rocanalysis.stats.intervals import wald
 from rocanalysis.stats.normal_model import NormalModel
-from rocanalysis.stats.ordinal import OrdinalFit
-from rocanalysis.stats.ordinal import _shares as category_shares
+from rocanalysis.stats.ordinal import OrdinalFit, category_shares
 from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.summaries import Summary
 

@@ -1,0 +1,124 @@
+"""Simulated studies with two or more curves whose true differences are known."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from benchmarks.coverage.designs import Design
+from benchmarks.coverage.populations import Population
+
+from rocanalysis.stats.sample import Sample
+
+
+@dataclass(frozen=True)
+class Comparison:
+    group: str
+    family: str
+    aucs: tuple[float, ...]
+    sizes: tuple[int, int]
+    """Negatives and positives behind each curve; with clusters, the subjects and not their rows."""
+    link: float | str
+    """The correlation of paired markers' normal scores, or 'unpaired', 'unequal' or 'shared' (controls)."""
+    scale: str = "continuous"
+    within: float | None = None
+    """The correlation between a subject's 1 to 6 rows. Such a subject may span classes and subgroups."""
+    power: float | None = None
+
+    def __str__(self) -> str:
+        clusters = f", clusters r {self.within}" * (self.within is not None)
+        return f"{self.family}, {self.scale}, AUC {self.aucs}, {self.sizes}, link {self.link}{clusters}"
+
+    @cached_property
+    def populations(self) -> list[Population]:
+        return [Design("", self.family, auc, self.sizes, self.scale, power=self.power).population for auc in self.aucs]
+
+    def draw(self, rng: np.random.Generator) -> list[Sample]:
+        curves, paired = len(self.aucs), not isinstance(self.link, str)
+        copies = [0] if paired else [*range(curves), *[0, 0] * (self.link == "unequal")]
+        is_positive = np.tile(np.repeat([False, True], self.sizes), len(copies))
+        group = np.repeat(copies, sum(self.sizes))
+        scores, cluster = self._scores(rng, len(group)), None
+        if self.within is not None:
+            cluster = np.repeat(np.arange(len(group)), rng.integers(1, 7, len(group)))
+            own = self._scores(rng, len(cluster))
+            scores = math.sqrt(self.within) * scores[:, cluster] + math.sqrt(1 - self.within) * own
+            is_positive, group = (
+                np.where(rng.random(len(cluster)) < 0.8, each[cluster], rng.choice(each, len(cluster)))
+                for each in (is_positive, group)
+            )
+        samples = []
+        for index, population in enumerate(self.populations):
+            sample = Sample(is_positive, population.results(scores[index * paired], is_positive), cluster=cluster)
+            member = np.where(is_positive | (self.link != "shared"), group == index, group == 0)
+            samples.append(sample if paired else sample.only(member))
+        return samples
+
+    def _scores(self, rng: np.random.Generator, rows: int) -> np.ndarray:
+        shared = 0 if isinstance(self.link, str) else self.link
+        own = rng.standard_normal((len(self.aucs), rows))
+        return math.sqrt(shared) * rng.standard_normal(rows) + math.sqrt(1 - shared) * own
+
+
+FAMILIES = ("normal", "SD doubled", "exponential")
+SIZES = ((10, 10), (20, 20), (19, 40), (90, 10), (50, 50), (100, 100))
+FEW_SIZES = ((20, 20), (90, 10), (100, 100))
+EQUAL = ((0.6, 0.6), (0.76, 0.76), (0.9, 0.9), (0.97, 0.97))
+UNEQUAL = ((0.76, 0.6), (0.9, 0.76), (0.97, 0.9), (0.97, 0.6))
+LINKS = (0.3, 0.6, 0.9, "unpaired", "shared")
+
+
+def rank_designs() -> Iterator[Comparison]:
+    """Every AUC pair and size with every family; the links take turns."""
+    for index, (family, aucs, sizes) in enumerate(product(FAMILIES, EQUAL + UNEQUAL, SIZES)):
+        yield Comparison("grid", family, aucs, sizes, LINKS[index % 5])
+    some = ((0.76, 0.76), (0.97, 0.97), (0.9, 0.76))
+    for index, (scale, aucs, sizes) in enumerate(product(("tied", "ordinal", "binary"), some, FEW_SIZES)):
+        yield Comparison(scale, "normal", aucs, sizes, (0.9, 0.6, "unequal", 0.98)[index % 4], scale)
+    for index, (aucs, sizes) in enumerate(product(some, ((500, 10), (10, 500), (200, 5)))):
+        yield Comparison("unbalanced", "SD doubled", aucs, sizes, (0.9, "unequal")[index % 2])
+    for index, (aucs, sizes, within) in enumerate(product(some, ((10, 10), (50, 30)), (0.3, 0.9))):
+        yield Comparison("clustered", "SD doubled", aucs, sizes, (0.6, "unpaired", 0.9)[index % 3], within=within)
+    for aucs, link in product(((0.76, 0.76), (0.9, 0.85)), (0.6, 0.9, "unpaired")):
+        yield Comparison("large", "SD doubled", aucs, (400, 200), link)
+
+
+def resampled_designs() -> Iterator[Comparison]:
+    """A third of the grid, and the rest but for yes-or-no results and large samples."""
+    for index, design in enumerate(rank_designs()):
+        if (index + index // 6) % 3 == 0 if design.group == "grid" else design.group not in ("binary", "large"):
+            yield design
+
+
+def equal_curve_designs() -> Iterator[Comparison]:
+    links = (0.3, 0.9, "unpaired", "unequal", "shared")
+    for scale, link, sizes in product(("continuous", "tied", "ordinal"), links, FEW_SIZES):
+        yield Comparison(scale, "SD doubled", (0.9, 0.9) if sizes == (100, 100) else (0.76, 0.76), sizes, link, scale)
+    for sizes, within in product(((10, 10), (50, 30)), (0.3, 0.9)):
+        yield Comparison("clustered", "normal", (0.76, 0.76), sizes, 0.6, within=within)
+
+
+def joint_designs() -> Iterator[Comparison]:
+    for index, (curves, auc, sizes) in enumerate(product((3, 6, 10), (0.6, 0.76, 0.9), SIZES)):
+        yield Comparison("grid", FAMILIES[index // 2 % 3], (auc,) * curves, sizes, LINKS[index % 5])
+    for link, scale in product((0.6, "unpaired"), ("continuous", "ordinal")):
+        yield Comparison("clustered", "normal", (0.76,) * 3, (30, 20), link, scale, within=0.6)
+
+
+def binormal_designs() -> Iterator[Comparison]:
+    """Normal classes: as they are, exponentiated so that lambda must be estimated, or as ratings."""
+    aucs = ((0.6, 0.6), (0.76, 0.76), (0.9, 0.9), (0.9, 0.76), (0.97, 0.9))
+    for index, (pair, sizes) in enumerate(product(aucs, SIZES)):
+        family, link = FAMILIES[index // 3 % 2], LINKS[index % 5]
+        yield Comparison("grid", family, pair, sizes, link, power=None if index % 4 == 3 else 0)
+        yield Comparison("ordinal", family, pair, sizes, "unequal" if link == "shared" else link, "ordinal")
+
+
+def binary_designs() -> Iterator[Comparison]:
+    aucs = ((0.6, 0.6), (0.9, 0.9), (0.99, 0.99), (0.9, 0.6), (0.99, 0.9))
+    for pair, positives, link in product(aucs, (10, 30, 100), (0.3, 0.9, "unequal")):
+        yield Comparison("binary", "normal", pair, (5, positives), link, "binary")
+    for pair, positives, link, within in product(aucs[1::2], (10, 40), (0.6, "unpaired"), (0.3, 0.9)):
+        yield Comparison("clustered", "normal", pair, (5, positives), link, "binary", within)

@@ -1,0 +1,185 @@
+"""The coverage of every difference's interval and the size of every comparison test, at nominal 95% and 5%.
+
+Run as `python -m benchmarks.comparisons [PART ...] [--runs N] [--worst N]`.
+"""
+
+import argparse
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from benchmarks.coverage.populations import Population
+
+from benchmarks import comparison_designs as designs
+from benchmarks.comparison_designs import Comparison
+from rocanalysis.stats.binormal import WHOLE_AREA
+from rocanalysis.stats.compare.areas import Areas
+from rocanalysis.stats.compare.binary import Verdicts, exact_mcnemar, paired_difference, unpaired_difference
+from rocanalysis.stats.compare.binormal import BinormalPair, Fitted
+from rocanalysis.stats.compare.difference import Difference, Tested
+from rocanalysis.stats.compare.resampled import Redrawn, bootstrap_difference, crossing, summary_difference
+from rocanalysis.stats.compare.venkatraman import venkatraman
+from rocanalysis.stats.empirical import empirical_summary
+from rocanalysis.stats.estimate import Estimate, UndefinedError
+from rocanalysis.stats.intervals import critical_value
+from rocanalysis.stats.normal_model import NormalModel
+from rocanalysis.stats.ordinal import fit_ordinal
+from rocanalysis.stats.resampling import resample
+from rocanalysis.stats.sample import Sample
+from rocanalysis.stats.summaries import Height, PartialArea, Summary
+
+REPLICATES = 399
+PARTS_OF_CURVE = {
+    "Partial AUC, FPR 0 to 0.2": PartialArea("fpr", 0, 0.2),
+    "Sensitivity at 90%": Height("specificity", 0.9),
+}
+Outcomes = Iterator[tuple[str, str, bool]]
+"""The method, what is counted, and whether it happened."""
+
+
+def judge(name: str, difference: Difference, truth: float) -> Outcomes:
+    result = difference.against(0, 0.95)
+    if math.isnan(result.lower):
+        return
+    yield name, "coverage", result.lower <= truth <= result.upper
+    if truth == 0:
+        yield from reject(name, result)
+    # With a margin on the true difference, a one-sided test errs when the 90% interval lies beyond it.
+    if isinstance(difference, Tested):
+        beyond = difference.statistic(truth) / critical_value(0.9, difference.df)
+        yield from ((name, "margin low", beyond > 1), (name, "margin high", beyond < -1))
+    else:
+        matching = difference.against(truth, 0.9)
+        yield from ((name, "margin low", matching.lower > truth), (name, "margin high", matching.upper < truth))
+
+
+def reject(name: str, test: Estimate) -> Outcomes:
+    if not math.isnan(test.p_value):
+        yield name, "size", test.p_value < 0.05
+
+
+def true_difference(design: Comparison, summary: Summary, *, latent: bool = False) -> float:
+    def value(population: Population) -> float:
+        population = replace(population, edges=None) if latent else population
+        fpr = np.linspace(summary.error_rates[0], summary.error_rates[-1], 2001)
+        return float(population.sensitivity(fpr).mean() * summary.maximum)
+
+    if (design, summary, latent) not in _TRUTHS:
+        _TRUTHS[design, summary, latent] = value(design.populations[0]) - value(design.populations[1])
+    return _TRUTHS[design, summary, latent]
+
+
+_TRUTHS: dict[tuple[Comparison, Summary, bool], float] = {}
+
+
+def areas(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
+    found, truth = Areas(samples), design.populations[0].auc - design.populations[1].auc
+    yield from judge("AUC, score", found.score(), truth)
+    yield from judge("AUC, DeLong", found.delong(), truth)
+
+
+def joint(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
+    found = Areas(samples)
+    yield from reject("Joint, score", found.joint_score())
+    yield from reject("Joint, DeLong", found.joint_delong())
+
+
+def parts(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
+    pair = [Redrawn(each, list(PARTS_OF_CURVE.values())) for each in resample(samples, REPLICATES, run)]
+    truth = design.populations[0].auc - design.populations[1].auc
+    yield from judge("AUC, percentile bootstrap", bootstrap_difference(*pair), truth)
+    for name, summary in PARTS_OF_CURVE.items():
+        own = [empirical_summary(each.resamples, summary, 0.95) for each in pair]
+        yield from judge(
+            f"{name}, score", summary_difference(*pair, summary, own, 0.95), true_difference(design, summary)
+        )
+    if design.scale == "continuous":
+        yield "Crossing, false alarms", "size", not math.isnan(crossing(*pair, 0.95).estimate)
+
+
+def permutations(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
+    kind = design.link if design.link == "shared" else "unpaired" if isinstance(design.link, str) else "paired"
+    yield from reject(f"Venkatraman, {kind}", venkatraman(*samples, REPLICATES // 2 + 1, run))
+
+
+def binormal(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
+    kind = "ordinal" if design.scale == "ordinal" else "binormal"
+    try:
+        fits = [fit_ordinal(each) if kind == "ordinal" else NormalModel.fitted(each, "auto") for each in samples]
+    except UndefinedError:
+        return
+    pair = BinormalPair(*map(Fitted, samples, fits))
+    for name, summary in ({"AUC": WHOLE_AREA} | PARTS_OF_CURVE).items():
+        yield from judge(f"{name}, {kind}", pair.difference(summary), true_difference(design, summary, latent=True))
+    if design.aucs[0] == design.aucs[1]:
+        yield from reject(f"Whole curve, {kind}", pair.equality())
+        yield from reject(f"One FPR, {kind}", pair.at_fpr(0.1, 0.95))
+
+
+def binary(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
+    truth = design.populations[0].rates(1)[1] - design.populations[1].rates(1)[1]
+    pair = [Verdicts(sample, 1, sample.score >= 1) for sample in samples]
+    if isinstance(design.link, str):
+        yield from judge("At a cut-off, unpaired", unpaired_difference(*pair), truth)
+        return
+    yield from judge("At a cut-off, McNemar and Tango", paired_difference(*pair), truth)
+    if truth == 0:
+        yield from reject("At a cut-off, exact McNemar", exact_mcnemar(*pair))
+
+
+Part = tuple[Callable[[Comparison, list[Sample], int], Outcomes], Callable[[], Iterator[Comparison]]]
+PARTS: dict[str, Part] = {
+    "areas": (areas, designs.rank_designs),
+    "joint": (joint, designs.joint_designs),
+    "parts": (parts, designs.resampled_designs),
+    "permutations": (permutations, designs.equal_curve_designs),
+    "binormal": (binormal, designs.binormal_designs),
+    "binary": (binary, designs.binary_designs),
+}
+Rates = dict[str, dict[str, list[tuple[float, int, Comparison]]]]
+
+
+def measure(part: str, runs: int) -> Rates:
+    """A design counts for a method if that gave an answer in a fifth of its runs."""
+    (analyse, cells), rates = PARTS[part], defaultdict(lambda: defaultdict(list))
+    for index, design in enumerate(cells()):
+        rng, seen = np.random.default_rng([2027, index]), defaultdict(list)
+        for run in range(runs):
+            samples = design.draw(rng)
+            for name, what, happened in analyse(design, samples, run) if all(min(s.sizes) for s in samples) else ():
+                seen[name, what].append(happened)
+        for (name, what), outcomes in seen.items():
+            if len(outcomes) >= runs / 5:
+                rates[name][what.split()[0]].append((100 * float(np.mean(outcomes)), len(outcomes), design))
+    return rates
+
+
+def line(name: str, rates: dict[str, list[tuple[float, int, Comparison]]]) -> str:
+    def summary(what: str, worst: Callable[[list[float]], float]) -> str:
+        values = [rate for rate, _, _ in rates[what]]
+        return f"{np.mean(values):.1f} ({worst(values):.1f})" if values else ""
+
+    short = sum(rate < 92.5 - 200 * math.sqrt(0.925 * 0.075 / runs) for rate, runs, _ in rates["coverage"])
+    cells = [len(rates["coverage"] or rates["size"]), summary("coverage", min), short if rates["coverage"] else ""]
+    return f"| {' | '.join(map(str, [name, *cells, summary('size', max), summary('margin', max)]))} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--runs", type=int, default=500)
+    parser.add_argument("--worst", type=int, default=0, help="also list each method's worst designs")
+    options = parser.parse_args()
+    print("| Method | Designs | Coverage | Short | Size | Size at a margin |\n|---|---|---|---|---|---|")
+    for part in options.parts:
+        for name, rates in measure(part, options.runs).items():
+            print(line(name, rates), flush=True)
+            ranked = sorted(rates["coverage"] or rates["size"], key=lambda cell: cell[0], reverse=not rates["coverage"])
+            for rate, runs, design in ranked[: options.worst]:
+                print(f"    {rate:.1f} of {runs}: {design}")
+
+
+if __name__ == "__main__":
+    main()

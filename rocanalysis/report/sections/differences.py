@@ -1,0 +1,222 @@
+"""The tables and figures of pairs of curves, whether of markers or of subgroups."""
+
+import math
+from collections.abc import Sequence
+
+from rocanalysis.report.document import Block, Details, Figure, Paragraph, Subhead, Table
+from rocanalysis.report.numbers import (
+    PERCENT,
+    STATISTIC,
+    Style,
+    estimate_cell,
+    has_estimate,
+    has_interval,
+    limits,
+    p_cell,
+    p_phrase,
+)
+from rocanalysis.report.pair_view import (
+    AUC,
+    LEADING,
+    Measure,
+    Pair,
+    compared,
+    findings,
+    forest_row,
+    measures_of,
+    significant,
+    sizes_cell,
+)
+from rocanalysis.report.plots import Axis, Forest, ForestRow, Line, Panel, Rule
+from rocanalysis.report.text import Noted, Text, capitalized, listing
+from rocanalysis.results import Row
+
+MOST_PRINTED = 10
+"""With more pairs, the measures other than the AUC are left to the HTML page and the workbook."""
+_FOREST_ROWS, _MOST_LINES = 30, 6
+BINORMAL = ("binormal", "ordinal_binormal")
+_METHODS = {
+    "bootstrap": "percentile bootstrap",
+    "binormal": "binormal",
+    "ordinal_binormal": "binormal",
+    "mcnemar_exact": "exact McNemar",
+}
+
+
+def forests(
+    name: str,
+    rows: Sequence[ForestRow | str],
+    axis: Axis,
+    caption: str,
+    heading: str,
+    *,
+    reference: float = 0,
+    margins: tuple[float, float] | None = None,
+) -> list[Figure]:
+    """A forest plot, in as many figures of one scale as it takes to fit on pages."""
+    values = [value for row in rows if isinstance(row, ForestRow) for value in (row.estimate, row.lower, row.upper)]
+    if not (values := [value for value in values if math.isfinite(value)]):
+        return []
+    size = math.ceil(len(rows) / math.ceil(len(rows) / _FOREST_ROWS))
+    if size < len(rows) and axis.limits is None:
+        low, high = (end(*values, reference, *(margins or ())) for end in (min, max))
+        axis = Axis(axis.label, (low - 0.04 * (high - low) - 1e-3, high + 0.04 * (high - low) + 1e-3))
+    figures = []
+    for start in range(0, len(rows), size):
+        headings = [row for row in rows[:start] if isinstance(row, str)]
+        part = [*(headings[-1:] if isinstance(rows[start], ForestRow) else ()), *rows[start : start + size]]
+        plot = Forest(part[:-1] if isinstance(part[-1], str) else part, axis, reference, margins, heading)
+        figures.append(Figure(name, plot, caption + " Continued." * bool(start), "page"))
+    return figures
+
+
+def auc_forest(pairs: Sequence[Pair]) -> list[Figure]:
+    ci, rows = pairs[0].view.ci, [forest_row(pair.label, row, AUC.style) for pair, row in compared(pairs, AUC)]
+    caption = f"Differences in AUC with {ci}s. To the right of zero, the first of the pair is higher."
+    return forests("Differences in AUC", rows, Axis("Difference in AUC"), caption, f"Difference ({ci})")
+
+
+def auc_table(pairs: Sequence[Pair], caption: str) -> Table:
+    view, rows = pairs[0].view, []
+    for pair, row in compared(pairs, AUC):
+        classical = pair.row(AUC, methods=["delong"])
+        interval = limits(classical, AUC.style) if classical and has_interval(classical) else "–"
+        sizes = sizes_cell(row)
+        cells = [estimate_cell(row, AUC.style), *_p_cells(pairs, row)]
+        rows.append([pair.label, sizes, *cells, interval, p_cell(classical, view.confidence)])
+    classical_name = "Obuchowski" if view.study.cluster else "DeLong"
+    header = ["Comparison", "n", f"Difference ({view.ci})", *_p_headers(pairs)]
+    note = (
+        f"n: the positive + negative {view.noun}s compared. The last two columns are the classical figures, for "
+        "matching other software; in small samples their interval is too narrow."
+    )
+    return Table(caption, [*header, f"{classical_name} CI", f"{classical_name} p"], rows, [note], "lcc")
+
+
+def further_blocks(pairs: Sequence[Pair], *, folded: bool = False) -> list[Block]:
+    """Parts of the curves, and whole curves. Folded, or with many pairs, they come without figures."""
+    printed = len(pairs) <= MOST_PRINTED
+    measures = [measure for measure in measures_of(pairs) if measure != AUC]
+    texts = [Paragraph(text) for text in (findings(pairs, measures), _whole_finding(pairs)) if text]
+    parts, whole = _parts_table(pairs, measures), _whole_table(pairs)
+    if folded or not printed:
+        tables = [*parts, *whole, *([] if printed else _other_table(pairs))]
+        blocks = [*texts, *([Details("Parts of the curves, and whole curves", tables, printed)] if tables else [])]
+    else:
+        blocks = [*texts[: len(parts)], *_parts_forest(pairs, measures), *parts]
+        blocks += [*texts[len(parts) :], *_gap_figure(pairs), *whole]
+    if printed and (other := _other_table(pairs)):
+        blocks.append(Details("The same differences by other methods", other, len(pairs) <= 3))
+    return blocks
+
+
+def _p_headers(pairs: Sequence[Pair]) -> list[str]:
+    return ["p", "Holm p"] if len(pairs) > 1 else ["p"]
+
+
+def _p_cells(pairs: Sequence[Pair], row: Row | None) -> list[Text]:
+    confidence = pairs[0].view.confidence
+    return [p_cell(row, confidence), p_cell(row, confidence, adjusted=True)][: len(_p_headers(pairs))]
+
+
+def _parts_forest(pairs: Sequence[Pair], measures: Sequence[Measure]) -> list[Figure]:
+    rows: list[ForestRow | str] = []
+    for measure in measures:
+        rows.append(capitalized(measure.name))
+        rows += [forest_row(pair.label, row, measure.style) for pair, row in compared(pairs, measure)]
+    ci = pairs[0].view.ci
+    caption = f"Differences in parts of the curves, with {ci}s."
+    return forests("Differences in parts of the curves", rows, Axis("Difference"), caption, f"Difference ({ci})")
+
+
+def _parts_table(pairs: Sequence[Pair], measures: Sequence[Measure]) -> list[Table]:
+    rows: list[Sequence[Text] | Subhead] = []
+    for measure in measures:
+        rows.append(Subhead(capitalized(measure.name)))
+        rows += [
+            [pair.label, estimate_cell(row, measure.style), *_p_cells(pairs, row)]
+            for pair, row in compared(pairs, measure)
+        ]
+    header = ["Comparison", f"Difference ({pairs[0].view.ci})", *_p_headers(pairs)]
+    by_mcnemar = any(row.method == "mcnemar" for pair in pairs for row in pair.rows)
+    notes = ["At cut-offs the test is McNemar's, and the interval Tango's."] * by_mcnemar
+    return [Table("Differences in parts of the curves.", header, rows, notes, "lc")] if rows else []
+
+
+def _whole_finding(pairs: Sequence[Pair]) -> str:
+    view = pairs[0].view
+    tests = [
+        (pair, row) for pair in pairs if (row := pair.whole("curve_equality", "venkatraman")) and has_estimate(row)
+    ]
+    differing = [pair for pair, row in tests if significant(view, row.p_adjusted)]
+    texts = []
+    if len(tests) == 1:
+        (pair, row), verdict = tests[0], "differ" if differing else "show no clear difference"
+        curves = f"the curves of {f'{pair.context} in ' * bool(pair.context)}{listing(pair.names)}"
+        texts.append(f"As a whole, {curves} {verdict} (Venkatraman's test, {p_phrase(row.p_value, view.confidence)}).")
+    elif tests:
+        verdict = f"differ in {len(differing)}" if differing else "show a clear difference in none"
+        texts.append(f"As a whole, the curves {verdict} of {len(tests)} pairs (Venkatraman's test, Holm-adjusted).")
+    crossings = [(pair, row) for pair in pairs if (row := pair.whole("curve_crossing", "bootstrap"))]
+    if len(crossings) > _MOST_LINES:
+        return " ".join([*texts, f"The curves cross in {len(crossings)} pairs."])
+    for pair, row in crossings:
+        ahead, behind = pair.names if "first" in row.note else pair.names[::-1]
+        texts.append(
+            f"The curves{f' of {pair.context}' * bool(pair.context)} cross near a specificity of {_specificity(row)}: "
+            f"{ahead} has the higher sensitivity above that, and {behind} below it."
+        )
+    return " ".join(texts)
+
+
+def _specificity(crossing: Row) -> str:
+    return Style(0, landmarks=PERCENT.landmarks, percent=True)(1 - crossing.estimate)
+
+
+def _whole_table(pairs: Sequence[Pair]) -> list[Table]:
+    rows: list[list[Text]] = []
+    for pair in (pair for pair in pairs if pair.gap):
+        model, crossing = pair.whole("curve_equality", *BINORMAL), pair.whole("curve_crossing", "bootstrap")
+        statistic = Noted(STATISTIC(model.statistic) if has_estimate(model) else "–", model.note) if model else "–"
+        permuted = _p_cells(pairs, pair.whole("curve_equality", "venkatraman"))
+        rows.append(
+            [pair.label, *permuted, statistic, *_p_cells(pairs, model), _specificity(crossing) if crossing else "–"]
+        )
+    holm = _p_headers(pairs)[1:]
+    header = ["Comparison", "Venkatraman p", *holm, "Binormal χ²", "p", *holm, "Cross at specificity"]
+    note = "A crossing is given only where each curve is clearly above the other somewhere."
+    return [Table("Tests that two whole curves are equal.", header, rows, [note])] if rows else []
+
+
+def _gap_figure(pairs: Sequence[Pair]) -> list[Figure]:
+    gaps = [(pair.label, gap.columns) for pair in pairs if (gap := pair.gap)]
+    if not 0 < len(gaps) <= _MOST_LINES:
+        return []
+    lines = [Line(gap["fpr"], gap["difference"], label, place) for place, (label, gap) in enumerate(gaps)]
+    x, y = Axis("False positive rate (1 − specificity)", (0, 1)), Axis("Difference in sensitivity")
+    caption = (
+        "The gap between the empirical curves. Above zero the first of the pair is higher; small swings are noise."
+    )
+    return [Figure("Gap between the curves", Panel(x, y, [Rule(y=0), *lines], aspect=0.24), caption, "page")]
+
+
+def _other_table(pairs: Sequence[Pair]) -> list[Table]:
+    rows: list[Sequence[Text] | Subhead] = []
+    for pair in pairs:
+        own = [
+            row for row in pair.rows if row.quantity.endswith("_difference") and row.method not in (*LEADING, "delong")
+        ]
+        rows += [Subhead(pair.label)] * bool(own)
+        for row in own:
+            measure = Measure(row.quantity.removesuffix("_difference"), row.setting)
+            rows.append(
+                [
+                    capitalized(measure.name),
+                    _METHODS[row.method],
+                    estimate_cell(row, measure.style),
+                    *_p_cells(pairs, row),
+                ]
+            )
+    header = ["Measure", "Method", f"Difference ({pairs[0].view.ci})", *_p_headers(pairs)]
+    note = "The percentile bootstrap is too narrow in small samples. Binormal results hold only if their model does."
+    return [Table("Differences by other methods.", header, rows, [note], "llc")] if rows else []

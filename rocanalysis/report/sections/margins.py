@@ -1,0 +1,147 @@
+"""Equivalence and non-inferiority: each interval against its margins."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rocanalysis.report.document import Block, Paragraph, Table
+from rocanalysis.report.numbers import (
+    Style,
+    estimate_cell,
+    estimate_phrase,
+    given,
+    has_interval,
+    level,
+    p_cell,
+    p_phrase,
+)
+from rocanalysis.report.pair_view import AUC, MOST_NAMED, Measure, Pair, compared, forest_row, measures_of
+from rocanalysis.report.plots import Axis
+from rocanalysis.report.sections.differences import forests
+from rocanalysis.report.text import Text, capitalized, listing
+from rocanalysis.results import Row
+
+_TESTS = ("equivalence", "noninferiority")
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One measure's comparisons, with its margins and the level of each one-sided test."""
+
+    measure: Measure
+    pairs: Sequence[tuple[Pair, Row]]
+    margins: tuple[float, float]
+    alpha: float
+
+    @property
+    def style(self) -> Style:
+        return self.measure.style.beside(*self.margins)
+
+    @property
+    def confidence(self) -> float:
+        return round(1 - 2 * self.alpha, 12)
+
+    @property
+    def span(self) -> str:
+        lower, upper = self.margins
+        return f"±{given(upper)}" if upper == -lower else f"{given(lower)} to {given(upper)}"
+
+    def verdict(self, row: Row) -> str:
+        if not has_interval(row):
+            return "not tested"
+        if row.lower > self.margins[1]:
+            return "superior"
+        if row.lower > self.margins[0]:
+            return "equivalent" if row.upper < self.margins[1] else "non-inferior"
+        return "inferior" if row.upper < self.margins[0] else "inconclusive"
+
+    def finding(self) -> str:
+        if len(self.pairs) == 1:
+            return self._sentence(*self.pairs[0])
+        equivalent, noninferior = (self._shown(test) for test in _TESTS)
+        return (
+            f"Equivalence in {self.measure.name} within {self.span} was shown for {equivalent}, "
+            f"and non-inferiority of the first to the second for {noninferior}."
+        )
+
+    def _shown(self, test: str) -> str:
+        rows = compared([pair for pair, _ in self.pairs], self.measure, test)
+        shown = [pair.label for pair, row in rows if row.p_value < self.alpha]
+        standing = sum(row.p_adjusted < self.alpha for _, row in rows)
+        remarks = [listing(shown)] * (0 < len(shown) <= MOST_NAMED)
+        remarks += [f"{standing or 'none'} after Holm's adjustment"] * (standing < len(shown))
+        return f"{len(shown) or 'none'} of {len(rows)} pairs" + f" ({'; '.join(remarks)})" * bool(remarks)
+
+    def _sentence(self, pair: Pair, row: Row) -> str:
+        (first, second), subject = pair.names, pair.subject(self.measure)
+        verdict, lower, upper = self.verdict(row), given(-self.margins[0]), given(self.margins[1])
+        if verdict == "not tested":
+            return f"Equivalence of {first} and {second} in {subject} could not be tested ({row.note})."
+        test = row if verdict == "equivalent" else pair.row(self.measure, "noninferiority") or row
+        claim = {
+            "equivalent": f"{first} and {second} are equivalent within {self.span}",
+            "superior": f"{first} is better than {second} by more than the margin of {upper}",
+            "non-inferior": f"{first} is non-inferior to {second} at a margin of {lower}, but not shown equivalent",
+            "inferior": f"{first} is worse than {second} by more than the margin of {lower}",
+            "inconclusive": f"{first} was shown neither equivalent nor non-inferior to {second} within {self.span}",
+        }[verdict]
+        name = "non-inferiority " * (verdict != "equivalent")
+        value = estimate_phrase(row, self.style, self.confidence).removesuffix(")")
+        return f"In {subject}, {claim}: the difference was {value}; {name}{p_phrase(test.p_value, 1 - self.alpha)})."
+
+
+def judged(pairs: Sequence[Pair]) -> list[Judged]:
+    if not pairs or (keys := pairs[0].view.study.equivalence) is None:
+        return []
+    alpha = keys.level(pairs[0].view.confidence)
+    return [
+        Judged(measure, compared(pairs, measure, "equivalence"), margins, alpha)
+        for measure in measures_of(pairs)
+        if (margins := keys.margins(measure.quantity))
+    ]
+
+
+def margin_blocks(pairs: Sequence[Pair]) -> list[Block]:
+    return [block for each in judged(pairs) for block in (Paragraph(each.finding()), *_forest(each), _table(each))]
+
+
+def _forest(each: Judged) -> Sequence[Block]:
+    name, ci = each.measure.name, f"{level(each.confidence)} CI"
+    rows = [forest_row(pair.label, row, each.style) for pair, row in each.pairs]
+    caption = (
+        f"Differences in {name} with {ci}s, against the shaded margins. An interval wholly inside them shows "
+        "equivalence; one that starts to the right of their left edge, non-inferiority."
+    )
+    axis = Axis(f"Difference in {name.partition(' (')[0]}")
+    return forests(f"Margins of {name}", rows, axis, caption, f"Difference ({ci})", margins=each.margins)
+
+
+def _table(each: Judged) -> Table:
+    several, confidence = len(each.pairs) > 1, 1 - each.alpha
+    rows: list[list[Text]] = []
+    for pair, row in each.pairs:
+        tests = [pair.row(each.measure, test) for test in _TESTS]
+        cells: list[Text] = [
+            [
+                p_cell(test, confidence),
+                [" (", p_cell(test, confidence, adjusted=True), ")"] * (several and has_interval(row)),
+            ]
+            for test in tests
+        ]
+        if each.measure == AUC:
+            first, second = (p_cell(pair.row(AUC, test, ["delong"]), confidence) for test in _TESTS)
+            cells.append([first, "; ", second])
+        rows.append([pair.label, estimate_cell(row, each.style), capitalized(each.verdict(row)), *cells])
+    header = [
+        "Comparison",
+        f"Difference ({level(each.confidence)} CI)",
+        "Verdict",
+        "Equivalence p",
+        "Non-inferiority p",
+    ]
+    notes = [
+        f"One-sided tests at {level(each.alpha)}; non-inferiority is that of the first of the pair."
+        + " In brackets: Holm-adjusted p-values. The verdicts are not adjusted." * several
+        + " Classical p: the same two tests as plain z tests." * (each.measure == AUC)
+    ]
+    caption = f"Equivalence and non-inferiority in {each.measure.name}, with margins of {each.span}."
+    return Table(caption, header + ["Classical p"] * (each.measure == AUC), rows, notes, "lcl")
