@@ -12,6 +12,7 @@ from rocanalysis.stats.auc import score_interval
 from rocanalysis.stats.bands import fpr_grid
 from rocanalysis.stats.curve import area, trace
 from rocanalysis.stats.estimate import Estimate
+from rocanalysis.stats.intervals import critical_value, two_sided_p
 from rocanalysis.stats.models.placements import placements, variance_from
 from rocanalysis.stats.rules import YOUDEN, optima
 from rocanalysis.stats.sample import Sample, Tally
@@ -19,6 +20,7 @@ from rocanalysis.stats.sample import Sample, Tally
 _REPEATS = 20
 _HELD_OUT_IN_ALL = 100_000
 """The noise of the split falls with the rows, so a large sample needs fewer repeats."""
+_MOST_DEPENDENCE = 1.5
 
 Learner = Callable[[Bools], Floats]
 """Learns from the marked rows, and scores all rows."""
@@ -31,8 +33,8 @@ class CrossValidated:
     auc: Estimate
     fpr: Floats
     sensitivity: Floats
-    rates: Floats
-    """For each fold, the false and true positive rates at the Youden cut-off of the other folds."""
+    optimism: Floats
+    """The false and true positive rates at the training rows' Youden cut-off, less those in the held-out rows."""
 
 
 def default_repeats(rows: int) -> int:
@@ -58,7 +60,7 @@ def deal_folds(sample: Sample, folds: int, repeats: int, seed: int) -> list[Ints
 def cross_validate(sample: Sample, learn: Learner, dealt: Sequence[Ints], confidence: float) -> CrossValidated:
     """Judge a learner on each fold in turn. Scores of different folds are never pooled: that biases the area."""
     fpr, folds, rows = fpr_grid(), int(dealt[0].max()) + 1, len(sample.score)
-    heights, areas, rates = [], [], []
+    heights, areas, optimism = [], [], []
     held_out, refitting = np.zeros(rows), np.zeros(rows)
     for fold_of in dealt:
         total, squares = np.zeros(rows), np.zeros(rows)
@@ -69,16 +71,17 @@ def cross_validate(sample: Sample, learn: Learner, dealt: Sequence[Ints], confid
             height, area_to = trace(counts[None], fpr)
             heights.append(height[0])
             areas.append(area_to[0, -1])
-            cutoff = optima(Tally(scored.tally.values, scored.tally.counts - counts), YOUDEN)[0]
-            rates.append(counts[:, cutoff:].sum(axis=1) / counts.sum(axis=1))
+            training = Tally(scored.tally.values, scored.tally.counts - counts)
+            cutoff = optima(training, YOUDEN)[0]
+            optimism.append(training.rates[:, cutoff] - counts[:, cutoff:].sum(axis=1) / counts.sum(axis=1))
             placed = placements(scored)
             held_out[test] += placed[test] / len(dealt)
             total += placed
             squares += placed**2
         # The jackknife over folds: how far each row's placement depends on the subjects that were fitted.
         refitting += (squares - total**2 / folds).clip(0) * (folds - 1) / folds / len(dealt)
-    auc = _with_interval(float(np.mean(areas)), sample, held_out, refitting, confidence)
-    return CrossValidated(auc, fpr, np.mean(heights, axis=0), np.array(rates))
+    auc = _with_interval(float(np.mean(areas)), sample, held_out, refitting, (folds - 1) / len(dealt), confidence)
+    return CrossValidated(auc, fpr, np.mean(heights, axis=0), np.mean(optimism, axis=0))
 
 
 def counts_among(sample: Sample, rows: Bools) -> Floats:
@@ -98,22 +101,26 @@ def best_marker(markers: Mapping[str, Sample], chosen: Counter[str]) -> Learner:
     return learn
 
 
-def _with_interval(auc: float, sample: Sample, held_out: Floats, refitting: Floats, confidence: float) -> Estimate:
-    """Sampling error from the held-out placements (LeDell et al. 2015), widened for the folds' dependence.
+def _with_interval(
+    auc: float, sample: Sample, held_out: Floats, refitting: Floats, pairs_missed: float, confidence: float
+) -> Estimate:
+    """Sampling error from the held-out placements (LeDell et al. 2015), widened for what they leave out.
 
     Each subject is tested once and also trains the other folds. That adds as much variance as refitting
-    gives the placements, which doubles it when the predictors are noise.
+    gives the placements, which doubles it when the predictors are noise. And a fold compares only its own
+    pairs: `pairs_missed` is the ratio of the others to them, over the repeats.
     """
     status = sample.is_positive.astype(np.int64)
     sizes, units = np.array(sample.sizes), np.array(sample.units)
-    deviations = held_out - (np.bincount(status, held_out) / sizes)[status]
-    variance = variance_from(auc, sample, deviations * (np.sqrt(units / (units - 1)) / sizes)[status])
-    spread = np.sum((deviations / sizes[status]) ** 2)
-    factor = 1 + min(np.sum(refitting / sizes[status] ** 2) / spread, 1) if spread > 0 else 1
-    widened = replace(
-        variance,
-        from_negatives=factor * variance.from_negatives,
-        from_positives=factor * variance.from_positives,
-        between=factor * variance.between,
-    )
-    return replace(score_interval(sample, widened, confidence), interval="score_cross_validated")
+    deviations = (held_out - (np.bincount(status, held_out) / sizes)[status]) / sizes[status]
+    variance = variance_from(auc, sample, deviations * np.sqrt(units / (units - 1))[status])
+    widening = 1.0
+    if variance.total > 0:
+        dependence = min(np.sum(refitting / sizes[status] ** 2) / np.sum(deviations**2), _MOST_DEPENDENCE)
+        pairing = pairs_missed * auc * (1 - auc) / (3 * units.prod())
+        widening = math.sqrt(1 + dependence + min(pairing / variance.total, pairs_missed))
+    level = 1 - two_sided_p(widening * critical_value(confidence))
+    plain = score_interval(sample, variance, min(level, 1 - 1e-15))
+    statistic = plain.statistic / widening
+    name = "score_cross_validated"
+    return replace(plain, se=widening * plain.se, interval=name, statistic=statistic, p_value=two_sided_p(statistic))

@@ -16,6 +16,9 @@ def placements(sample: Sample) -> Floats:
 
 def variance_from(area: float, sample: Sample, influence: Floats) -> AreaVariance:
     """The variance of an area, given the pull on it of one subject in each row."""
+    if area in (0, 1):
+        # The area cannot move either way from its bound, whatever the influences say.
+        return AreaVariance(area, 0, 0)
     by_class = [influence * rows for rows in (~sample.is_positive, sample.is_positive)]
     if sample.cluster is None:
         count = 1 if sample.count is None else sample.count

@@ -197,14 +197,18 @@ def _exponential(coefficient: Estimate) -> Estimate:
 
 
 def _youden_cutoff(scored: Sample, judged: CrossValidated, confidence: float) -> tuple[float | None, Estimates]:
-    """The rates at the cut-off, with limits that hold those of fitting and choosing it in every training fold."""
+    """The rates at the cut-off, with limits that allow for having fitted the score and chosen the cut-off."""
     try:
-        cutoff = float(scored.tally.values[useful_optima(scored, YOUDEN)[0]])
+        best = useful_optima(scored, YOUDEN)[0]
     except UndefinedError as reason:
         return None, Estimates(cutoff=Estimate.undefined(reason))
-    measures = validated_measures(Table.of(scored, scored.score >= cutoff), judged.rates, confidence, "")
+    cutoff = float(scored.tally.values[best])
+    expected = (scored.tally.rates[:, best] - judged.optimism).clip(0, 1)
+    measures = validated_measures(Table.of(scored, scored.score >= cutoff), expected[None], confidence, "")
     found = Estimates({"cutoff": Estimate(cutoff)} | {cell: measures[cell] for cell in CELLS})
     for name in _RATES:
         found[name] = replace(measures[name], interval=measures[name].interval.replace("out_of_bag", "cross_validated"))
-        found[f"{name}_validated"] = Estimate(measures[f"{name}_validated"].estimate, note="cross-validated")
+        found[f"{name}_validated"] = Estimate(
+            measures[f"{name}_validated"].estimate, note="less its cross-validated optimism"
+        )
     return cutoff, found

@@ -1,0 +1,65 @@
+"""The results about one marker or score, among the study's own subjects or those kept for validation."""
+
+from dataclasses import dataclass
+
+from rocanalysis.report.marker_view import without_routine_notes
+from rocanalysis.report.numbers import AREA, Style, count, estimate_cell, estimate_phrase
+from rocanalysis.report.plots import Line
+from rocanalysis.report.text import Text
+from rocanalysis.report.view import StudyView
+from rocanalysis.results import Row, Series
+
+VALIDATION = "validation"
+MOST_IN_SUMMARY = 3
+"""Markers or scores that one topic may name on the first page."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    view: StudyView
+    name: str
+    group: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"the score ‘{self.name}’" if self.name in self.view.study.scores else self.view.label(self.name)
+
+    @property
+    def opening(self) -> str:
+        """The label at the start of a sentence."""
+        return f"The score ‘{self.name}’" if self.name in self.view.study.scores else self.label
+
+    def rows(self, quantity: str) -> list[Row]:
+        return self.view.results.find_rows(quantity=quantity, marker=self.name, group=self.group, versus="")
+
+    def find(self, quantity: str, method: str, setting: str = "") -> Row | None:
+        return self.view.results.row(quantity, method, marker=self.name, group=self.group, setting=setting)
+
+    def row(self, quantity: str, method: str, setting: str = "") -> Row:
+        """An undefined row if there is none."""
+        return self.find(quantity, method, setting) or Row(quantity=quantity)
+
+    def curve(self, quantity: str, method: str, setting: str = "") -> Series | None:
+        return self.view.results.curve(quantity, method, marker=self.name, group=self.group, setting=setting)
+
+    def cell(self, quantity: str, method: str, setting: str = "", style: Style = AREA) -> Text:
+        row = self.find(quantity, method, setting)
+        return estimate_cell(row and without_routine_notes(row), style)
+
+    def phrase(self, quantity: str, method: str, setting: str = "", style: Style = AREA, *, ci: bool = False) -> str:
+        row = without_routine_notes(self.row(quantity, method, setting))
+        return estimate_phrase(row, style, self.view.confidence if ci else None)
+
+
+def roc_line(curve: Series | None, label: str, series: int | None) -> list[Line]:
+    return [Line(curve.columns["fpr"], curve.columns["sensitivity"], label, series)] if curve else []
+
+
+def sizes(row: Row) -> str:
+    """Positives + negatives."""
+    return "–" if row.n_positive is None else f"{count(row.n_positive)} + {count(row.n_negative or 0)}"
+
+
+def without_note(row: Row) -> Row:
+    """For a defined estimate whose note the text around it already gives."""
+    return row.model_copy(update={"note": ""})
