@@ -1,6 +1,8 @@
 """What surrounds every step: its order, its progress, its output folder and its error record."""
 
+import atexit
 import errno
+import gc
 import json
 import os
 import pickle
@@ -107,6 +109,12 @@ def failure_of(error: Exception) -> Failure:
     if isinstance(error, MemoryError):
         return Failure(1, "There was not enough memory.")
     return Failure(1, f"An internal failure ({type(error).__name__}). Please report it.", log="traceback")
+
+
+def tune_process() -> None:
+    """For a process that mostly imports: what it makes is never garbage, during the run or at its end."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -1,6 +1,9 @@
 """One entry point for each rule. Every step is a process of its own, so each imports only what it uses."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
@@ -13,6 +16,24 @@ if TYPE_CHECKING:
     from rocanalysis.config import Study
     from rocanalysis.report.document import Document
     from rocanalysis.results import Results
+
+
+def preparations(formats: Sequence[str]) -> list[Callable[[], object]]:
+    """What a study's steps spend their first moments on, in the order in which they come to it."""
+
+    def imports(*modules: str) -> list[Callable[[], object]]:
+        return [partial(import_module, module) for module in modules]
+
+    def load_compiled_code() -> object:
+        return import_module("rocanalysis.api.areas").auc([False, True], [0.0, 1.0])
+
+    return [
+        *imports("rocanalysis.ingest.read", "rocanalysis.ingest.formats.delimited", "rocanalysis.analysis.study"),
+        load_compiled_code,
+        *imports("rocanalysis.report.drawing", "matplotlib.backends.backend_svg", "rocanalysis.report.study"),
+        *imports("rocanalysis.report.workbook", "rocanalysis.archive.publish", "rocanalysis.archive.record"),
+        *imports(*["weasyprint"] * ("pdf" in formats)),
+    ]
 
 
 def refuse(job: Job) -> None:

@@ -7,6 +7,12 @@ if __name__ == "__main__":
     if package_root not in sys.path:
         sys.path.insert(0, package_root)
 
-    from rocanalysis.jobs import main
+    from rocanalysis.warm import hand_over
 
-    sys.exit(main(arguments))
+    status = hand_over(arguments)
+    if status is None:
+        from rocanalysis.jobs import main, tune_process
+
+        tune_process()
+        status = main(arguments)
+    sys.exit(status)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from datetime import datetime
 
+from rocanalysis.archive.changes import LEADING_METHODS
 from rocanalysis.archive.history import Entry
 from rocanalysis.archive.manifest import time_text
 from rocanalysis.archive.status import Alert
@@ -14,7 +15,7 @@ from rocanalysis.report.numbers import MEASURE, Style, given, p_phrase, undefine
 from rocanalysis.results import Row
 
 _KEY_PARTS = ("quantity", "marker", "group", "method", "setting", "versus")
-_LEADING = {"group": "", "method": "empirical", "setting": "", "versus": ""}
+_LEADING = {"group": ("",), "method": LEADING_METHODS, "setting": ("",), "versus": ("",)}
 _ROUNDING = 1e-12
 
 
@@ -39,12 +40,13 @@ def _on_estimates(watch: Watch, rule: AlertRule, number: int) -> Iterator[Alert]
         return
     rows = watch.findings.rows
     for part in _KEY_PARTS:
-        wanted = getattr(rule, part)
-        matching = [row for row in rows if getattr(row, part) == (_LEADING.get(part) if wanted is None else wanted)]
-        if wanted is not None and not matching:
-            yield _unmatched(number, part, wanted, {getattr(row, part) for row in rows})
+        wanted, present = getattr(rule, part), {getattr(row, part) for row in rows}
+        if wanted is None:
+            wanted = next((usual for usual in _LEADING.get(part, ()) if usual in present), None)
+        elif wanted not in present:
+            yield _unmatched(number, part, wanted, present)
             return
-        rows = matching or rows
+        rows = [row for row in rows if wanted in (None, getattr(row, part))]
     for row in rows:
         for kind, value, limit, text in _breaches(watch, rule, row):
             key = {part: getattr(row, part) for part in _KEY_PARTS}

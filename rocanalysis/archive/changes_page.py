@@ -149,13 +149,12 @@ def _new_subjects(watch: Watch, before: Entry, found: list[Row]) -> Table:
     for marker in dict.fromkeys(row.marker for row in found):
         own = {row.quantity: row for row in found if row.marker == marker}
         auc, cutoff = own["auc"], own.get("cutoff")
-        sign = "≥" if watch.findings.markers[marker].direction == "higher" else "≤"
         rows.append(
             [
                 watch.label(marker),
                 f"{count(auc.n_positive or 0)} / {count(auc.n_negative or 0)}",
                 estimate_cell(auc),
-                f"{sign} {watch.value_text(marker, cutoff.estimate)}" if cutoff else "–",
+                before.findings.markers[marker].rule_text(cutoff.estimate) if cutoff else "–",
                 *(estimate_cell(own.get(share), PERCENT) for share in ("sensitivity", "specificity")),
             ]
         )
@@ -175,7 +174,7 @@ def _estimates(watch: Watch, before: Entry, after: Entry) -> Iterator[Block]:
         row = new or old
         assert row is not None
         change = new.estimate - old.estimate if old and new else math.nan
-        cells = [_estimate(watch, side, _STYLES.get(row.quantity, MEASURE)) for side in (old, new)]
+        cells = [_estimate(before, old), _estimate(after, new)]
         leads = row.quantity in _STYLES and changes.is_leading(row, after.findings) and row.marker in in_full
         apart = row.group not in ("", "validation") or row.setting == "closest_topleft"
         (main if leads and not apart else others).append([watch.name_of(row), *cells, _signed(_CHANGE, change)])
@@ -188,10 +187,12 @@ def _estimates(watch: Watch, before: Entry, after: Entry) -> Iterator[Block]:
         yield Details(f"{counted(len(others), 'other estimate')} that moved", [_table("", header, others)])
 
 
-def _estimate(watch: Watch, row: Row | None, style: Style) -> Text:
-    if row and row.quantity == "cutoff" and row.method == "empirical" and not math.isnan(row.estimate):
-        return watch.value_text(row.marker, row.estimate)
-    return estimate_cell(row and row.model_copy(update={"note": ""}), style)
+def _estimate(entry: Entry, row: Row | None) -> Text:
+    if row is None:
+        return "–"
+    if row.quantity == "cutoff" and row.method == "empirical" and not math.isnan(row.estimate):
+        return entry.findings.value_text(row.marker, row.estimate)
+    return estimate_cell(row.model_copy(update={"note": ""}), _STYLES.get(row.quantity, MEASURE))
 
 
 def _runs(watch: Watch) -> Iterator[Block]:

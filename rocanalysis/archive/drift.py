@@ -16,6 +16,7 @@ from rocanalysis.ingest.dataset import Dataset
 Floats = NDArray[np.float64]
 
 _POINTS = 101
+_REVEALING_CELLS = 20
 _TOLERATED_LOSS = 0.1
 """Data still counts as accumulating if corrections and removals are no more than this share."""
 
@@ -57,35 +58,30 @@ def sketch(dataset: Dataset, markers: list[str]) -> Distributions:
     return Distributions(markers={name: (of_class(name, False), of_class(name, True)) for name in markers})
 
 
-def drift(dataset: Dataset, marker: str, earlier: tuple[Sketch, Sketch], *, replaced: bool) -> Drift | None:
-    """Today's values against earlier sketches; None if nothing is new. `replaced` says that many rows left."""
-    classes = [_class_values(dataset, marker, positive) for positive in (False, True)]
-    then = [np.array(old.counts, dtype=float) for old in earlier]
-    now = [_cells(np.array(old.points), *values) for old, values in zip(earlier, classes, strict=True)]
-    added_only = not replaced and _accumulated(then, now)
-    if added_only:
-        now = [np.maximum(new - old, 0) for old, new in zip(then, now, strict=True)]
-    compared = [side for side in (0, 1) if then[side].sum() and now[side].sum()]
-    if not compared:
-        return None
+def drift(dataset: Dataset, marker: str, earlier: tuple[Sketch, Sketch], *, retained: bool | None) -> Drift | None:
+    """Today's values against earlier sketches; None if nothing is new.
 
+    `retained` says whether the earlier subjects are still there; None if no identifier tells.
+    """
+    then = [np.array(old.counts, dtype=float) for old in earlier]
+    whole = [_cells(np.array(earlier[side].points), *_class_values(dataset, marker, bool(side))) for side in (0, 1)]
+    added_only = retained is not False and _accumulated(then, whole)
+    now = [np.maximum(new - old, 0) for old, new in zip(then, whole, strict=True)] if added_only else whole
+    pairs = {side: (then[side], now[side]) for side in (0, 1) if then[side].sum() and now[side].sum()}
+    if not pairs:
+        return None
+    # Had subjects been exchanged unseen, the difference of the counts would be noisier than a sample.
+    tested = now if retained or _would_show_exchange(then, whole) else whole
     # A subject's rows are taken to be worth no more than one, which errs on the side of silence.
     rows_each = 1.0 if dataset.cluster is None else len(dataset.cluster) / len(np.unique(dataset.cluster))
-    sizes = {side: 1 / (1 / then[side].sum() + 1 / now[side].sum()) / rows_each for side in compared}
-    below = {side: (_shares_below(then[side]), _shares_below(now[side])) for side in compared}
-    distances = {side: float(np.abs(after - before).max()) for side, (before, after) in below.items()}
-    shift = sum(sizes[side] * (_superiority(then[side], now[side]) - 0.5) for side in compared)
-    # The rank-sum test, stratified by class, sees a shift best; Kolmogorov and Smirnov's sees any change.
-    p_values = [
-        math.erfc(abs(shift) / math.sqrt(sum(sizes.values()) / 12) / math.sqrt(2)),
-        *(2 * math.exp(-2 * sizes[side] * distances[side] ** 2) for side in compared),
-    ]
-    clearest = max(compared, key=lambda side: sizes[side] * distances[side] ** 2)
-    before, after = below[clearest]
+    p_value = _p_value([(then[side], tested[side]) for side in pairs], rows_each)
+
+    clearest = max(pairs, key=lambda side: _size(*pairs[side]) * _distance(*pairs[side]) ** 2)
+    before, after = map(_shares_below, pairs[clearest])
     cell = int(np.abs(after - before).argmax())
     return Drift(
-        distances[clearest],
-        min(1.0, len(p_values) * min(p_values)),
+        _distance(*pairs[clearest]),
+        p_value,
         bool(clearest),
         earlier[clearest].points[cell // 2],
         bool(cell % 2),
@@ -93,6 +89,17 @@ def drift(dataset: Dataset, marker: str, earlier: tuple[Sketch, Sketch], *, repl
         int(now[clearest].sum()),
         added_only,
     )
+
+
+def _p_value(classes: list[tuple[Floats, Floats]], rows_each: float) -> float:
+    """The rank-sum test, stratified by class, sees a shift best; Kolmogorov and Smirnov's sees any change."""
+    sized = [(_size(*pair) / rows_each, pair) for pair in classes]
+    shift = sum(size * (_superiority(*pair) - 0.5) for size, pair in sized)
+    p_values = [
+        math.erfc(abs(shift) / math.sqrt(sum(size for size, _ in sized) / 12) / math.sqrt(2)),
+        *(2 * math.exp(-2 * size * _distance(*pair) ** 2) for size, pair in sized),
+    ]
+    return min(1.0, len(p_values) * min(p_values))
 
 
 def _class_values(dataset: Dataset, marker: str, positive: bool) -> tuple[Floats, NDArray[np.int64] | None]:
@@ -113,6 +120,21 @@ def _accumulated(then: list[Floats], now: list[Floats]) -> bool:
     lost_at_points = -sum(np.minimum(gain[1::2], 0).sum() for gain in gains)
     lost, added = (sum(np.maximum(sign * gain, 0).sum() for gain in gains) for sign in (-1, 1))
     return bool(lost_at_points <= _TOLERATED_LOSS * at_points and lost <= _TOLERATED_LOSS * added)
+
+
+def _would_show_exchange(then: list[Floats], now: list[Floats]) -> bool:
+    """Whether many counts are so small that other subjects' values would leave some of them short."""
+    old = np.concatenate(then)
+    growth = max(np.concatenate(now).sum() / old.sum() - 1, 1e-9)
+    return bool(np.count_nonzero((old > 0) & (old <= max(2 / growth**2, 1))) >= _REVEALING_CELLS)
+
+
+def _size(then: Floats, now: Floats) -> float:
+    return float(1 / (1 / then.sum() + 1 / now.sum()))
+
+
+def _distance(then: Floats, now: Floats) -> float:
+    return float(np.abs(_shares_below(now) - _shares_below(then)).max())
 
 
 def _shares_below(cells: Floats) -> Floats:

@@ -13,7 +13,8 @@ from rocanalysis.archive.manifest import FORMAT_VERSION, Manifest, Stored
 from rocanalysis.archive.roster import Turnover
 from rocanalysis.digest import digest_of
 from rocanalysis.errors import InputError
-from rocanalysis.results import Row
+from rocanalysis.results import MarkerInfo, Row
+from rocanalysis.results.records import exact_text
 from rocanalysis.workspace import MANIFEST
 
 HISTORY = "history"
@@ -52,12 +53,6 @@ class Account(Stored):
     validation: "Account | None" = None
 
 
-class MarkerFacts(Stored):
-    direction: str
-    in_full: bool
-    levels: list[str] = []
-
-
 class Remark(Stored):
     kind: str
     text: str
@@ -70,7 +65,7 @@ class Findings(Stored):
     """As much of `results.json` as runs are compared on."""
 
     data: Account
-    markers: dict[str, MarkerFacts]
+    markers: dict[str, MarkerInfo]
     rows: list[Row]
     cautions: list[Remark]
 
@@ -81,6 +76,10 @@ class Findings(Stored):
     @property
     def in_full(self) -> list[str]:
         return [name for name, marker in self.markers.items() if marker.in_full]
+
+    def value_text(self, marker: str, value: float) -> str:
+        """A value of a marker or of a fitted score."""
+        return self.markers[marker].value_text(value) if marker in self.markers else exact_text(value)
 
     def row(self, marker: str, quantity: str, setting: str = "") -> Row | None:
         """The empirical result on the whole sample."""

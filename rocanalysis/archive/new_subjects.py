@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from rocanalysis.archive.history import Findings
 from rocanalysis.ingest.dataset import Dataset
-from rocanalysis.results import Row
+from rocanalysis.results import MarkerInfo, Row
 from rocanalysis.stats.accuracy import Table
 from rocanalysis.stats.arrays import Bools
 from rocanalysis.stats.auc import empirical_auc
@@ -27,7 +27,7 @@ def results_on(
         sample = Sample(dataset.is_positive, score, sign, dataset.count, dataset.cluster).only(rows)
         found = {"auc": _area(sample, confidence)}
         cutoff = previous.row(name, "cutoff", "youden")
-        if cutoff and not math.isnan(cutoff.estimate) and previous.markers[name] == facts:
+        if cutoff and not math.isnan(cutoff.estimate) and _same_scale(previous.markers.get(name), facts):
             table = Table.of(sample, score >= sign * cutoff.estimate)
             found["cutoff"] = Estimate(cutoff.estimate)
             found |= {share: table.share(share, confidence) for share in ("sensitivity", "specificity")}
@@ -35,6 +35,10 @@ def results_on(
         for quantity, estimate in found.items():
             sizes = {"n_positive": positives, "n_negative": negatives}
             yield Row(marker=name, quantity=quantity, method="empirical", **asdict(estimate), **sizes)
+
+
+def _same_scale(old: MarkerInfo | None, new: MarkerInfo) -> bool:
+    return old is not None and (old.direction, old.levels) == (new.direction, new.levels)
 
 
 def _area(sample: Sample, confidence: float) -> Estimate:

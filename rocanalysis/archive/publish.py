@@ -35,7 +35,10 @@ def _publish(job: Job, folder: Path, staged: Path) -> None:
     sources = {source.name: source for source in job.inputs}
     dataset = sources.pop("dataset", None)
     for source in sources.values():
-        shutil.copytree(source, staged, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
+        for name, file in files_under(source).items():
+            if not name.startswith("."):
+                (staged / name).parent.mkdir(exist_ok=True)
+                shutil.copyfile(file, staged / name)
     last = read_manifest(folder)
     manifest = _manifest(job, sources, last)
     record = None

@@ -11,7 +11,6 @@ from rocanalysis.config.alerts import AlertRule
 from rocanalysis.ingest.dataset import Dataset
 from rocanalysis.report.numbers import PERCENT, count
 from rocanalysis.results import Row
-from rocanalysis.results.records import exact_text
 
 _REPLACED_SHARE = 0.1
 
@@ -46,8 +45,10 @@ class Watch:
         sketches = entry.distributions.markers.get(marker)
         if sketches is None or marker not in self.dataset.markers:
             return None
-        gone = sum(later.run.turnover.removed for later in self._after(entry) if later.run.turnover)
-        return drift(self.dataset, marker, sketches, replaced=gone > _REPLACED_SHARE * entry.run.kept.total)
+        turnovers = [later.run.turnover for later in self._after(entry)]
+        gone = sum(turnover.removed for turnover in turnovers if turnover)
+        retained = gone <= _REPLACED_SHARE * entry.run.kept.total if all(turnovers) else None
+        return drift(self.dataset, marker, sketches, retained=retained)
 
     def same_rows_as(self, entry: Entry) -> bool:
         """Whether only values were revised since then, so that no change can be put down to sampling."""
@@ -59,10 +60,6 @@ class Watch:
 
     def label(self, marker: str) -> str:
         return str(self.manifest.config["markers"].get(marker, {}).get("label") or marker)
-
-    def value_text(self, marker: str, value: float) -> str:
-        levels = self.findings.markers[marker].levels
-        return levels[int(value) - 1] if value in range(1, len(levels) + 1) else exact_text(value)
 
     def name_of(self, row: Row) -> str:
         """Such as 'PCT: sensitivity (youden) in sex=F'."""
@@ -76,7 +73,7 @@ class Watch:
 
     def drift_text(self, marker: str, found: Drift) -> str:
         """Such as 'the share of positives with a value ≤ 3.2 went from 50% to 68% among the 80 added since'."""
-        rule = f"{'≤' if found.inclusive else '<'} {self.value_text(marker, found.cutoff)}"
+        rule = f"{'≤' if found.inclusive else '<'} {self.findings.value_text(marker, found.cutoff)}"
         among = f" among the {count(found.subjects)} added since" if found.added_only else ""
         return (
             f"the share of {'positives' if found.among_positives else 'negatives'} with a value {rule} "

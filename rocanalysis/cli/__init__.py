@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from rocanalysis import __version__
 from rocanalysis.cli import check, report, run, sample_size, verify
-from rocanalysis.jobs import failure_of
+from rocanalysis.jobs import failure_of, tune_process
 
 _EPILOG = """\
 first steps:
@@ -21,6 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and give its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments is None:
+        tune_process()
     words = list(sys.argv[1:] if arguments is None else arguments)
     own = words[: words.index("--")] if "--" in words else words
     parser = _parser()

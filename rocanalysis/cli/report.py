@@ -74,12 +74,12 @@ def _report(options: argparse.Namespace) -> int:
     out = options.out or Path("results")
 
     def config(data: str) -> dict[str, Any]:
-        formats = {"formats": options.formats} if options.formats else {}
-        return formats | {"studies": {name: {"data": data, **study}}}
+        chosen = {"formats": options.formats} if options.formats else {}
+        return chosen | {"studies": {name: {"data": data, **study}}}
 
-    parse(Config, config(options.data.name), "The options")
+    formats = parse(Config, config(options.data.name), "The options").formats
     keys = config(options.data.name) | {"base_dir": str(options.data.parent.absolute())}
-    outcome = run_workflow({"config_file": None, **keys}, out, options)
+    outcome = run_workflow({"config_file": None, **keys}, out, formats, options)
     status = summarise(outcome, quiet=options.quiet)
     # After a refusal the config is a start for a fix, but must not replace that of a good report.
     if name in outcome.studies and not (name in outcome.failures and outcome.studies[name].reports):

@@ -31,5 +31,5 @@ def _run(options: argparse.Namespace) -> int:
 
     config = sort_config([options.config]).config
     out = options.out or Path(config.out).expanduser()
-    outcome = run_workflow({"config_file": str(options.config.absolute())}, out, options)
+    outcome = run_workflow({"config_file": str(options.config.absolute())}, out, config.formats, options)
     return summarise(outcome, quiet=options.quiet)

@@ -35,7 +35,7 @@ def _verify(options: argparse.Namespace) -> int:
         differences += verification.of_data()
         with TemporaryDirectory(prefix="rocanalysis-") as scratch:
             settings = argparse.Namespace(cores="all", quiet=False, verbose=False, snakemake=[])
-            outcome = run_workflow(verification.config(Path(scratch)), Path(scratch) / "out", settings)
+            outcome = run_workflow(verification.config(Path(scratch)), Path(scratch) / "out", ["html"], settings)
             for failure in outcome.failures.values():
                 if not differences:
                     raise InputError(f"The study cannot be recomputed:\n{failure.message}")

@@ -5,20 +5,25 @@ import io
 import os
 import shutil
 import signal
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext, redirect_stderr, suppress
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stderr, suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from rocanalysis import jobs
 from rocanalysis.archive.index import update_index
 from rocanalysis.archive.status import Status, statuses
+from rocanalysis.digest import code_digest
 from rocanalysis.errors import InputError
 from rocanalysis.files import write_json
 from rocanalysis.jobs import QUIET, failure_of
 from rocanalysis.plan import hold_run_lock
 from rocanalysis.resources import BUNDLED
+from rocanalysis.steps import preparations
+from rocanalysis.warm import helper
 from rocanalysis.workspace import STAMP, Failure, Workspace
 
 _LOG = ".work/.snakemake.log"
@@ -35,7 +40,7 @@ class Outcome:
     unchanged: set[str]
 
 
-def run_workflow(keys: Mapping[str, Any], out: Path, options: argparse.Namespace) -> Outcome:
+def run_workflow(keys: Mapping[str, Any], out: Path, formats: Sequence[str], options: argparse.Namespace) -> Outcome:
     """`keys` is the config. Snakemake works inside `<out>/.work`, so no path of the user's reaches a shell."""
     workspace = Workspace(out.absolute())
     try:
@@ -54,7 +59,7 @@ def run_workflow(keys: Mapping[str, Any], out: Path, options: argparse.Namespace
 
     log = io.StringIO()
     try:
-        with nullcontext() if options.verbose else redirect_stderr(log), _interruptible():
+        with _helper(options, formats), nullcontext() if options.verbose else redirect_stderr(log), _interruptible():
             succeeded = _snakemake(workspace, config, options)
     finally:
         config.unlink()
@@ -77,6 +82,19 @@ def run_workflow(keys: Mapping[str, Any], out: Path, options: argparse.Namespace
     return Outcome(out, studies, failures, unchanged)
 
 
+def _is_remote(options: argparse.Namespace) -> bool:
+    return any(option.startswith(("--profile", "--executor", "-e")) for option in options.snakemake)
+
+
+def _helper(options: argparse.Namespace, formats: Sequence[str]) -> AbstractContextManager[None]:
+    """Only where forking is safe, and a second core is free to do the imports."""
+    if sys.platform != "linux" or _is_remote(options) or options.cores == "1" or len(os.sched_getaffinity(0)) < 2:
+        return nullcontext()
+    # Read before the helper imports anything, so that no digest vouches for newer code than a step has.
+    code_digest(())
+    return helper(jobs.main, preparations(formats))
+
+
 def _snakemake(workspace: Workspace, config: Path, options: argparse.Namespace) -> bool:
     from snakemake.cli import main
 
@@ -84,7 +102,7 @@ def _snakemake(workspace: Workspace, config: Path, options: argparse.Namespace) 
     for place, (option, value) in enumerate(pairwise(options.snakemake), 1):
         if option == "--profile" and value == "slurm" and not Path(value).exists():
             extra[place] = str(_PROFILES / value)
-    remote = any(option.startswith(("--profile", "--executor", "-e")) for option in extra)
+    remote = _is_remote(options)
     arguments = [
         *("--snakefile", BUNDLED / "Snakefile", "--configfile", config, "--directory", workspace.work),
         *("--workflow-profile", _PROFILES / "default"),

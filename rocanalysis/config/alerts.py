@@ -33,7 +33,7 @@ class AlertRule(Keys):
     )
     marker: str | None = Field(None, description="The marker to watch. The default is every marker.")
     quantity: str = Field("auc", description="The `quantity` to watch, as in `estimates.csv`.")
-    method: str | None = Field(None, description="Its `method`. The default is `empirical` if any, else all.")
+    method: str | None = Field(None, description="Its `method`. The default is the one that the report leads with.")
     setting: str | None = Field(None, description="Its `setting`. The default is none if any, else all.")
     group: str | None = Field(None, description="Its `group`. The default is the whole sample.")
     versus: str | None = Field(None, description="Its `versus`. The default is none if any, else all.")

@@ -1,0 +1,124 @@
+"""Alert rules, and the test of drift against SciPy and seeded simulations."""
+
+import json
+import os
+import time
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+from rocanalysis.archive.drift import drift, sketch
+from rocanalysis.ingest.dataset import Column, Dataset
+
+DAY = 24 * 60 * 60
+
+
+def fired(project, *rules, **keys):
+    project.write_config(alerts=list(rules), **keys)
+    project.publish()
+    return [(alert["rule"], alert["kind"]) for alert in project.alerts()]
+
+
+def test_floors(finished):
+    auc = next(row for row in finished.read("results.json")["rows"] if row["quantity"] == "auc")
+    rules = [{"min_lower": auc["lower"]}, {"min_lower": auc["lower"] + 1e-6}, {"min_estimate": auc["lower"] + 1e-6}]
+    assert fired(finished, *rules, {"marker": "ptc", "min_lower": 0}) == [(2, "min_lower"), (4, "unmatched")]
+    floor, typo = finished.alerts()
+    assert floor["value"] == auc["lower"]
+    assert "Did you mean 'pct'?" in typo["message"]
+    for page in (finished.study / "changes.html", finished.out / "index.html"):
+        assert "under the floor" in page.read_text("utf-8")
+    assert "under the floor" not in (finished.study / "report.html").read_text("utf-8")
+    assert json.loads((finished.out / "status.json").read_text("utf-8"))["studies"]["sepsis"]["state"] == "alert"
+
+
+def test_a_limit_that_became_undefined_is_no_all_clear(project):
+    project.write_data([row for row in project.patients(40) if row[1] == "none" or row[0] == "MRN-00001"])
+    assert fired(project, {"min_lower": 0.01}) == [(1, "min_lower")]
+
+
+def test_a_drop_is_measured_from_the_run_named(finished):
+    finished.publish(finished.patients(40, separation=0.2))
+    finished.write_data(finished.patients(40, separation=0.19))
+    rules = [{"max_drop": 0.1}, {"max_drop": 0.1, "since": "first"}, {"max_drop": 0.1, "since": 2}]
+    assert fired(finished, *rules) == [(2, "max_drop")]
+
+
+def test_an_assay_that_reads_low_keeps_its_auc_but_drifts_and_ruins_a_fixed_cutoff(project):
+    fixed = {"quantity": "sensitivity", "setting": "fixed 2", "max_drop": 0.05}
+    keys = {"id": "mrn", "markers": {"pct": {"cutoffs": [2]}}}
+    rules = [{"max_drop": 0.01}, {"max_drift": 0.1}, fixed]
+    assert fired(project, *rules, **keys) == []
+    project.write_data(project.patients(40, factor=0.8))
+    assert fired(project, *rules, **keys) == [(2, "max_drift"), (3, "max_drop")]
+
+
+def test_drift_among_added_rows_needs_no_identifier_and_can_be_accepted(project):
+    rules = [{"max_drift": 0.1}, {"max_drift": 0.1, "since": 3}]
+    rows = project.patients(600)
+    project.publish(rows[:300])
+    project.write_data(rows)
+    assert fired(project, *rules) == []
+    project.write_data(rows + project.patients(300, first=600, factor=0.8))
+    assert fired(project, *rules) == [(1, "max_drift")]
+    assert "among the 150 added since" in project.alerts()[0]["message"]
+
+
+def test_a_file_that_stopped_being_refreshed(finished):
+    rule = {"max_age_days": 2}
+    assert fired(finished, rule) == []
+    fresh = finished.plan().targets()
+    os.utime(finished.data, (time.time() - 3 * DAY,) * 2)
+    assert finished.plan().targets() != fresh
+    assert fired(finished, rule) == [(1, "max_age_days")]
+
+    # Writing the same bytes again refreshes nothing.
+    manifest = finished.read("manifest.json") | {"data_since": "2020-01-01T00:00:00Z"}
+    (finished.study / "manifest.json").write_text(json.dumps(manifest))
+    finished.data.touch()
+    assert fired(finished, rule) == [(1, "max_age_days")]
+    assert "2020-01-01" in finished.alerts()[0]["message"]
+    finished.write_data(finished.patients(42))
+    assert fired(finished, rule) == []
+
+
+def dataset(is_positive, values, count=None):
+    return Dataset(np.asarray(is_positive, bool), {"x": Column(np.asarray(values, float))}, None, count)
+
+
+def drift_between(earlier, later):
+    return drift(later, "x", sketch(earlier, ["x"]).markers["x"], retained=None)
+
+
+@pytest.mark.parametrize("accumulating", [True, False])
+def test_the_distance_is_that_of_scipy(accumulating):
+    rng = np.random.default_rng(0)
+    old, new = rng.normal(size=80), rng.normal(0.5, 1, 50)
+    later = np.r_[old, new] if accumulating else new
+    found = drift_between(dataset(np.ones(80), old), dataset(np.ones(len(later)), later))
+    assert (found.added_only, found.subjects) == (accumulating, 50)
+    assert found.distance == approx(stats.ks_2samp(old, new).statistic)
+
+
+def test_a_frequency_table_drifts_like_its_rows():
+    status, values, old, new = [0, 0, 1, 1], [1, 2, 1, 2], np.array([30, 10, 10, 30]), np.array([40, 40, 20, 60])
+    tables = (dataset(status, values, count) for count in (old, new))
+    rows = (dataset(np.repeat(status, count), np.repeat(values, count)) for count in (old, new))
+    found = drift_between(*tables)
+    assert found == drift_between(*rows)
+    assert found.shares == (30 / 40, 10 / 40)
+
+
+@pytest.mark.parametrize("kept", [slice(0, 600), slice(300, 600), slice(100, 600), slice(0, 330), slice(30, 360)])
+@pytest.mark.parametrize("ties", [False, True])
+def test_new_subjects_with_another_case_mix_raise_few_false_alarms(kept, ties):
+    rng, alarms = np.random.default_rng(1), 0
+    for _ in range(200):
+        status = np.r_[rng.random(300) < 0.2, rng.random(300) < 0.6]
+        values = rng.normal(status, 1)
+        values = values.round() if ties else values
+        found = drift_between(dataset(status[:300], values[:300]), dataset(status[kept], values[kept]))
+        alarms += found.p_value < 0.05
+    assert alarms <= stats.binom.ppf(0.99, 200, 0.05)
