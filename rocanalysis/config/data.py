@@ -214,7 +214,6 @@ class DataKeys(Keys):
     )
     visit: Visit | None = Field(None, description="Keep only the first or the last row of each subject.")
     groups: Annotated[list[Group], OneOrMany] = Field([], description="Columns that define subgroups.")
-    categorical: Names = Field([], description="Covariates whose numbers stand for categories, such as a centre.")
     validation: Validation | None = Field(None, description="Subjects kept apart for validation.")
 
     @field_validator("decimal", mode="before")

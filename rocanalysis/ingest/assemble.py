@@ -37,7 +37,10 @@ def assemble(source: Source, study: Study, apart: Mask | None = None) -> Part:
         check_independence(subject, cluster, source)
     markers, accounts = read_markers(source, study, classes)
     groups = {group.column: read_group(group, source, classes.positive) for group in study.groups}
-    covariates = {name: read_covariate(name, source, classes) for name in study.covariate_columns()}
+    covariates = {
+        name: read_covariate(source.columns[name], source, classes, categorical=name in study.categorical)
+        for name in study.covariate_columns()
+    }
     _check_classes(selection, accounts, source)
     findings.stop_if_refused()
     account = DataAccount(

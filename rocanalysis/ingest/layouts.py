@@ -59,9 +59,6 @@ def header_names(study: Study) -> list[str]:
     by_class = study.class_columns or study.count_columns
     classes = [*by_class.positive, *by_class.negative] if by_class else []
     others = _other_columns(study)
-    if unused := [name for name in study.categorical if name not in study.covariate_columns()]:
-        hint = suggestion(unused[0], study.covariate_columns()) or " A marker's categories go under its `levels`."
-        raise InputError(f"`categorical` names {quoted(unused)}, which the study does not use as a covariate.{hint}")
     if twice := set(classes).intersection([*others, *([] if study.class_columns else markers)]):
         raise InputError(f"{quoted(sorted(twice))} is the column of one class, so no other key can name it.")
     return list(dict.fromkeys([*others[:1], *classes, *([] if study.class_columns else markers), *others]))

@@ -91,9 +91,8 @@ def _categorical_covariate(cells: Cells, source: Source) -> Column:
     return Column(np.where(index < 0, np.nan, index + 1.0), levels)
 
 
-def read_covariate(name: str, source: Source, classes: Classes) -> Column:
-    cells = source.columns[name]
-    if cells.identifies or name in source.keys.categorical:
+def read_covariate(cells: Cells, source: Source, classes: Classes, *, categorical: bool) -> Column:
+    if cells.identifies or categorical:
         return _categorical_covariate(cells, source)
     numbers = scan(cells, source)
     written = numbers.written

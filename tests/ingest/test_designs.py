@@ -187,9 +187,8 @@ def test_a_numeric_covariate_with_a_stray_word(refusal, cells):
     assert "Column 'x', row" in refusal(covariate(*cells), covariates="x")
 
 
-def test_numbers_declared_to_be_categories(read, refusal):
+def test_numbers_declared_to_be_categories(read):
     assert read(covariate(10, 2, 2), covariates="x", categorical="x").covariates["x"].levels == ("2", "10")
-    assert "does not use as a covariate" in refusal(covariate(10, 2), categorical="x")
 
 
 @pytest.mark.parametrize("keys", [{"markers": ["ID"]}, {"covariates": "id"}, {"where": {"id": {"above": 1}}}])
