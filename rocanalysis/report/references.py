@@ -20,6 +20,8 @@ _LIBRARY = {
     "receiver operating characteristic curves: a nonparametric approach. Biometrics 1988;44:837–845.",
     "dorfman1969": "Dorfman DD, Alf E. Maximum-likelihood estimation of parameters of signal-detection "
     "theory and determination of confidence intervals: rating-method data. J Math Psychol 1969;6:487–496.",
+    "efron1983": "Efron B. Estimating the error rate of a prediction rule: improvement on cross-validation. "
+    "J Am Stat Assoc 1983;78:316–331.",
     "hanley1982": "Hanley JA, McNeil BJ. The meaning and use of the area under a receiver operating "
     "characteristic (ROC) curve. Radiology 1982;143:29–36.",
     "kutalek2010": "Kutálek D. Statistical analysis of ROC curves [master's thesis, in Czech]. "

@@ -9,10 +9,16 @@ import pytest
 from rocanalysis.report.document import Figure, walk
 from rocanalysis.report.headlines import headlines
 from rocanalysis.report.plots import Line
-from rocanalysis.report.sections.methods import DESCRIBED_INTERVALS
 from rocanalysis.report.study import study_document
 from rocanalysis.resources import BUNDLED
 from rocanalysis.results import Results
+
+# The names in `Row.interval` that the methods have a sentence for. A new one needs its sentence first.
+DESCRIBED_INTERVALS = {
+    *("score", "wald", "logit", "hanley_mcneil", "bootstrap", "bayesian_bootstrap", "near_optimal", "quantile"),
+    *("delta", "delta_log", "delta_probit"),
+    *(name + way for name in ("wilson", "modified_wilson", "mover") for way in ("", "_optimism", "_out_of_bag")),
+}
 
 
 def section(rendered, name):

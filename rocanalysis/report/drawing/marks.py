@@ -61,7 +61,8 @@ def _pen(mark: Mark) -> Pen:
             pen = Pen.of(mark.series, 0.8 if mark.thin else 1.3)
             return replace(pen, dashes=DASHES[mark.dash]) if mark.dash else pen
         case Rule():
-            return replace(Pen.of(mark.series, 0.8), dashes=DASHES["dashed"])
+            pen = Pen.of(mark.series, 0.9)
+            return replace(pen, dashes=pen.dashes or DASHES["dashed"])
         case Annotation():
             return Pen()
         case _:

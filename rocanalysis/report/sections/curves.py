@@ -31,13 +31,7 @@ def marker_roc(marker: MarkerView) -> Figure | None:
     marks.append(_line(curve, "Empirical curve", 0))
     if marker.info.scale == "ordinal":
         marks.append(Points(curve.columns["fpr"][1:-1], curve.columns["sensitivity"][1:-1], small=True))
-    for rule in marker.leading_rules:
-        if rule.kind in MARKED_RULES:
-            x, y = _place(marker, rule)
-            name = "Operating point" if marker.info.scale == "binary" else MARKED_RULES[rule.kind]
-            marks.append(Points([x], [y], name, 1 if rule.kind == "youden" else 2))
-            if _has_room(marks, x, y) and len(marker.when(rule)) <= _LONGEST_ANNOTATION:
-                marks.append(Annotation(x, y, marker.when(rule), "below right"))
+    marks += _cutoff_marks(marker)
     return Figure(f"ROC curve of {marker.label}", roc_panel(marks), f"{caption}. The dotted diagonal is chance.")
 
 
@@ -83,8 +77,19 @@ def bands_roc(marker: MarkerView) -> Figure | None:
     return Figure(f"Bands of {marker.label}", roc_panel(marks), caption)
 
 
-def _has_room(marks: Sequence[Mark], x: float, y: float) -> bool:
-    return not any(isinstance(mark, Annotation) and abs(mark.y - y) < 0.05 and abs(mark.x - x) < 0.4 for mark in marks)
+def _cutoff_marks(marker: MarkerView) -> list[Mark]:
+    """One cut-off is named beside its point; several, which may lie close together, in the legend."""
+    rules = [rule for rule in marker.leading_rules if rule.kind in MARKED_RULES]
+    marks: list[Mark] = []
+    for place, rule in enumerate(rules):
+        (x, y), when = _place(marker, rule), marker.when(rule)
+        name = "Operating point" if marker.info.scale == "binary" else MARKED_RULES[rule.kind]
+        series = 1 if rule.kind == "youden" else 2 + place
+        if len(rules) == 1 and len(when) <= _LONGEST_ANNOTATION:
+            marks += [Points([x], [y], name, series), Annotation(x, y, when, "below right")]
+        else:
+            marks.append(Points([x], [y], f"{name}, {when}", series))
+    return marks
 
 
 def _place(marker: MarkerView, rule: RuleInfo) -> tuple[float, float]:

@@ -110,8 +110,8 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
     caption = (
         f"Accuracy of {marker.label} at {'further cut-offs' if continued else 'each cut-off'}, with {marker.view.ci}s."
     )
-    widened = any(marker.row("sensitivity", rule.setting).interval.endswith("out_of_bag") for rule in rules)
-    notes = ["At a data-driven cut-off, the intervals are widened to allow for its choice."] if widened else []
+    chosen = any(not rule.prespecified and has_interval(marker.row("sensitivity", rule.setting)) for rule in rules)
+    notes = ["At a data-driven cut-off, the intervals are adjusted to allow for its choice."] if chosen else []
     header = ["Rule", *(capitalized(rule.description) for rule in rules)]
     return Table(caption, header, rows, notes, "l" + "c" * len(rules), widths=[25, *[75 // len(rules)] * len(rules)])
 

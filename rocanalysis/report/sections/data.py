@@ -74,7 +74,7 @@ def _flow(view: StudyView, markers: Sequence[MarkerView]) -> Figure:
     steps = [
         FlowStep(
             f"Read\n{counted(data.read.total, view.noun)}",
-            [f"Excluded: {count(data.read.total - kept.total)}", *leaving] if leaving else [],
+            [f"Left out: {count(data.read.total - kept.total)}", *leaving] if len(leaving) > 1 else leaving,
         ),
         FlowStep(f"{'Analysed' if complete else 'Kept'}\n{counted(kept.total, view.noun)}"),
     ]

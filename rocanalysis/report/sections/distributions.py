@@ -1,10 +1,11 @@
 """Markers and baseline columns, described by class."""
 
+import math
 from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Figure, Subhead, Table
 from rocanalysis.report.marker_view import MarkerView, short_value
-from rocanalysis.report.numbers import MEASURE, PERCENT, count, has_estimate
+from rocanalysis.report.numbers import MEASURE, PERCENT, Style, count, has_estimate
 from rocanalysis.report.plots import Axis, Bars, Grid, Histogram, Mark, Panel
 from rocanalysis.report.text import Muted, Noted, Text
 from rocanalysis.report.view import StudyView
@@ -119,7 +120,11 @@ def _mean(column: MarkerView, status: str) -> Text:
     mean, sd = (column.row(quantity, status, "descriptive") for quantity in ("mean", "sd"))
     if not has_estimate(mean):
         return Noted("–", mean.note)
-    return [MEASURE(mean.estimate), " (", MEASURE(sd.estimate) if has_estimate(sd) else Noted("–", sd.note), ")"]
+    if not has_estimate(sd):
+        return [MEASURE(mean.estimate), " (", Noted("–", sd.note), ")"]
+    # Both to the third digit of the SD, where that can be written without an exponent.
+    style = Style(max(2 - math.floor(math.log10(sd.estimate)), 0)) if 1e-5 < sd.estimate < 1e9 else MEASURE
+    return f"{style(mean.estimate)} ({style(sd.estimate)})"
 
 
 def _figure(markers: Sequence[MarkerView]) -> list[Block]:

@@ -17,21 +17,12 @@ _AUC_INTERVALS: dict[str, Text] = {
     "score": [
         "Newcombe's score interval",
         cite("newcombe2006"),
-        ", modified to follow that variance and to allow for skewness",
+        ", rescaled by that variance and with an allowance for skewness",
     ],
     "wald": "the Wald interval",
     "logit": "the Wald interval on the logit scale",
     "bootstrap": "the stratified percentile bootstrap interval",
 }
-DESCRIBED_INTERVALS = frozenset(
-    [
-        *_AUC_INTERVALS,
-        *("hanley_mcneil", "bayesian_bootstrap", "near_optimal", "quantile"),
-        *("delta", "delta_log", "delta_probit"),
-        *(name + widened for name in ("wilson", "modified_wilson", "mover") for widened in ("", "_out_of_bag")),
-    ]
-)
-"""The names in `Row.interval` that these sentences account for."""
 
 
 def methods_section(view: StudyView, markers: Sequence[MarkerView], further: Sequence[Text]) -> Section:
@@ -109,7 +100,11 @@ def _areas(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]) 
     }
     if made := listing(name for name, run in parts.items() if run):
         texts.append(
-            ["The Bayesian bootstrap", cite("rubin1981"), f", with a Jeffreys prior at the extremes, gave {made}."]
+            [
+                "The Bayesian bootstrap",
+                cite("rubin1981"),
+                f", with a prior weight of half a subject beyond the extremes of each class, gave {made}.",
+            ]
         )
     return texts
 
@@ -142,15 +137,7 @@ def _cutoffs(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]
                 ["of ratios were recovered from them (MOVER)", cite("zou2008", "donner2012"), "."],
             ]
         )
-    if any(name.endswith("out_of_bag") for name in intervals):
-        texts.append(
-            [
-                "Each data-driven rule was validated by choosing its cut-off again in every bootstrap sample and "
-                "applying it to the subjects left out",
-                cite("thiele2021"),
-                "; its intervals were widened to include those around the validated values.",
-            ]
-        )
+    texts += _validation(intervals)
     if view.study.prevalence and any(rule.positive_when for rule in rules):
         shares = listing(map(level, view.study.prevalence))
         texts.append(
@@ -159,6 +146,25 @@ def _cutoffs(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]
     if view.study.design == "case_control":
         texts.append("As the design is case-control, nothing was computed at the sample's own prevalence.")
     return texts
+
+
+def _validation(intervals: set[str]) -> list[Text]:
+    corrected, widened = (any(name.endswith(way) for name in intervals) for way in ("optimism", "out_of_bag"))
+    validated: Text = [
+        "Each data-driven rule was validated by choosing its cut-off again in every bootstrap sample and "
+        "applying it to the subjects left out",
+        cite("thiele2021"),
+        ".",
+    ]
+    correction: Text = [
+        "Its intervals are those of the sensitivity and specificity corrected by 1 to 1.5 times the bootstrap "
+        "estimate of optimism",
+        cite("efron1983"),
+        ", extended where needed to include the observed value.",
+    ]
+    whose = "Those of the two-sided rule" if corrected else "Its intervals"
+    widening = f"{whose} were widened to include those around the validated values."
+    return [validated if corrected or widened else "", correction if corrected else "", widening if widened else ""]
 
 
 def _other_estimators(rows: Sequence[Row]) -> list[Text]:

@@ -63,10 +63,11 @@ def _subjects(view: StudyView, markers: Sequence[MarkerView]) -> str:
         f"The analysis covers {counted(kept.total, view.noun)}{clustered}: "
         f"{count(kept.positive)} {positive} and {count(kept.negative)} {negative}."
     )
-    if left_out := data.read.total - kept.total:
-        text += (
-            f" Of the {count(data.read.total)} read, {count(left_out)} {'was' if left_out == 1 else 'were'} left out."
-        )
+    split = view.study.validation and not view.study.validation.data
+    apart = data.validation.read.total if data.validation and split else 0
+    fates = {"left out": data.read.total - kept.total - apart, "kept apart for validation": apart}
+    if lost := [f"{count(n)} {'was' if n == 1 else 'were'} {fate}" for fate, n in fates.items() if n]:
+        text += f" Of the {count(data.read.total)} read, {listing(lost)}."
     if not single and any(data.markers[marker.name].analysed != kept for marker in markers):
         text += " Not all of them have a result for every marker."
     return text
@@ -103,7 +104,8 @@ def _several(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
     opening = f"Among the {len(markers)} markers analysed in full, the" if screen else "The"
     text = [f"{opening} area under the ROC curve (AUC) ", areas, "."]
     # Markers selected for their AUC are judged against chance by the screen, which allows for that.
-    return [text, "" if screen else joined(_against_chance(ranked))]
+    unadjusted = "These intervals do not allow for the number of markers." * (len(ranked) > 3)
+    return [text, "" if screen else joined([*_against_chance(ranked), unadjusted])]
 
 
 def _against_chance(markers: Sequence[MarkerView]) -> list[str]:
