@@ -1,4 +1,4 @@
-# Chapter 10 of the thesis as an ordinary config. Each block runs on its own with `rocanalysis run`.
+# Chapter 10 of the thesis as an ordinary config. `rocanalysis run` on this file gives each block its own report.
 simulations:
   curves:
     title: Point estimates of the ROC curve (Tables 6, 11 and 12)

@@ -12,9 +12,6 @@ from rocanalysis.simulation.samples import Batch
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.bands import joint_region
 from rocanalysis.stats.binormal import BinormalCurve
-from rocanalysis.stats.estimate import UndefinedError
-from rocanalysis.stats.normal_model import NormalModel
-from rocanalysis.stats.sample import Sample
 
 FPR = np.arange(1, 100) / 100
 """Where the true curve is checked."""
@@ -32,40 +29,23 @@ def measure_bands(batch: Batch, truth: Truth, methods: SimulationMethods) -> Mea
 
 def band_limits(batch: Batch, methods: SimulationMethods) -> dict[str, Floats]:
     """Each band's lower and upper limits at FPR, with shape (batch, 2, points)."""
-    is_positive = np.arange(batch.values.shape[1]) >= batch.negatives.size
     modelled = any(not name.endswith("joint_region") for name in methods.bands)
-    curves = [
-        _binormal_curve(batch, row, Sample(is_positive, batch.values[row], batch.sign))
-        for row in range(len(batch) * modelled)
-    ]
-    limits = {}
+    curves = [model.curve for model in batch.normal_models()] if modelled else []
+    limits: dict[str, Floats] = {}
     for name in methods.bands:
-        corrected = not name.startswith("thesis_")
+        corrected, level = not name.startswith("thesis_"), methods.confidence
         if name.endswith("joint_region"):
-            ranked = is_positive[np.argsort(batch.values, axis=1)]
+            ranked = np.argsort(batch.values, axis=1) >= batch.negatives.size
             counts = np.stack([~ranked, ranked], axis=1).astype(np.float64)
-            region = joint_region(counts, FPR, math.sqrt(methods.confidence) if corrected else methods.confidence)
+            region = joint_region(counts, FPR, math.sqrt(level) if corrected else level)
             limits[name] = np.stack([region.lower, region.upper], axis=1)
-            continue
-        limits[name] = np.full((len(batch), 2, len(FPR)), np.nan)
-        for row, curve in enumerate(curves):
-            if curve is not None:
-                used = curve if corrected else large_sample(curve)
-                band = used.band(FPR, methods.confidence, simultaneous=name.endswith("working_hotelling"))
-                limits[name][row] = band.lower, band.upper
+        else:
+            used = curves if corrected else map(large_sample, curves)
+            bands = (curve.band(FPR, level, simultaneous=name.endswith("working_hotelling")) for curve in used)
+            limits[name] = np.array([(band.lower, band.upper) for band in bands])
     return limits
 
 
 def large_sample(curve: BinormalCurve) -> BinormalCurve:
     """The curve with the thesis's normal and chi-square quantiles."""
     return replace(curve, df=math.inf)
-
-
-def _binormal_curve(batch: Batch, row: int, sample: Sample) -> BinormalCurve | None:
-    try:
-        if batch.transform != "boxcox_mean":
-            return NormalModel.fitted(sample, batch.transform).curve
-        assert batch.model_scale.power is not None
-        return NormalModel.fitted(sample, batch.model_scale.power[row].item()).curve
-    except UndefinedError:
-        return None

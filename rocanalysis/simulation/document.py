@@ -9,7 +9,7 @@ from rocanalysis.report.references import cite
 from rocanalysis.report.text import Code, Reference, Text, joined
 from rocanalysis.simulation import figures
 from rocanalysis.simulation.summary import summary_section
-from rocanalysis.simulation.tables import findings_table
+from rocanalysis.simulation.tables import findings_tables
 from rocanalysis.simulation.view import STATISTICS, ScenarioView, population_text
 
 CURVE_ERROR = (
@@ -86,10 +86,10 @@ def _parts(view: ScenarioView) -> Iterator[Section]:
 def _curve(view: ScenarioView) -> list[Block]:
     caption = f"Error of the estimated curve: its mean (left) and standard deviation (right). {figures.ERROR_BARS}"
     parts = [(STATISTICS[name], "curve_error", name) for name in ("mean", "sd")]
-    table = findings_table(view, f"{view.label}: error of the estimated curve.", parts)
+    tables = findings_tables(view, f"{view.label}: error of the estimated curve.", parts)
     return [
         Figure(f"{view.name} curve error", figures.curve_errors(view), caption, "page"),
-        Details("The numbers", [table]),
+        Details("The numbers", tables),
         *_galleries(view, view.simulation.estimators, "Curves estimated from the first samples"),
     ]
 
@@ -100,7 +100,7 @@ def _estimates(view: ScenarioView, quantity: str, noun: str, truth: str, *more: 
     plot = figures.mean_and_error(view, quantity, noun)
     return [
         Figure(f"{view.name} {quantity}", plot, caption + figures.ERROR_BARS, "page"),
-        Details("The numbers", [findings_table(view, f"{view.label}: the estimated {noun} (truth {truth}).", parts)]),
+        Details("The numbers", findings_tables(view, f"{view.label}: the estimated {noun} (truth {truth}).", parts)),
     ]
 
 
@@ -116,7 +116,7 @@ def _bands(view: ScenarioView) -> list[Block]:
     ]
     return [
         Figure(f"{view.name} coverage", figures.coverage_and_width(view), caption, "page"),
-        Details("The numbers", [findings_table(view, f"{view.label}: coverage and width of the bands.", parts)]),
+        Details("The numbers", findings_tables(view, f"{view.label}: coverage and width of the bands.", parts)),
         *_galleries(view, view.simulation.bands, "Bands from the first samples"),
     ]
 

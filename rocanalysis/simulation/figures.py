@@ -13,6 +13,7 @@ from rocanalysis.simulation.view import BANDS, METHODS, STATISTICS, ScenarioView
 
 ERROR_BARS = "Bars span two Monte Carlo standard errors either way."
 _MOST_TICKS = 6
+_PALE_BLUE = 6
 
 
 def series_of(method: str) -> int:
@@ -32,7 +33,7 @@ def gallery(view: ScenarioView, methods: Sequence[str], designs: Sequence[Design
     panels = [
         small_roc_panel(
             [
-                _bundle(view.outcome.traces(view.name, design, method), method),
+                *_bundles(view.outcome.traces(view.name, design, method), method),
                 Line(*view.truth.curve, "True curve", series=1, dash="solid"),
             ],
             f"{METHODS[method]}, {design_text(design)}",
@@ -43,28 +44,37 @@ def gallery(view: ScenarioView, methods: Sequence[str], designs: Sequence[Design
     return Grid(panels, columns)
 
 
-def _bundle(traces: Iterable[Trace], method: str) -> Line:
+def _bundles(traces: Sequence[Trace], method: str) -> list[Line]:
+    if method in BANDS:
+        return [_bundle(traces[::2], "Lower limit from one sample"), _bundle(traces[1::2], "Upper limit", _PALE_BLUE)]
+    return [_bundle(traces, "Estimate from one sample")]
+
+
+def _bundle(traces: Iterable[Trace], label: str, series: int | None = None) -> Line:
     x, y = [], []
     for across, up in traces:
         x += [*across, math.nan]
         y += [*up, math.nan]
-    label = "Limits from one sample" if method in BANDS else "Estimate from one sample"
-    return Line(x, y, label, series=None, dash="solid", thin=True)
+    return Line(x, y, label, series, dash="solid", thin=True)
 
 
 def by_size(view: ScenarioView, quantity: str, statistic: str, axis: Axis, aim: Rule | None = None) -> Panel:
     """One statistic against the size of the sample, at the first prevalence, with a line for each method."""
     marks: list[Mark] = [aim] if aim else []
-    for method in view.methods(quantity):
+    sizes, methods = sorted(view.simulation.sizes), view.methods(quantity)
+    for place, method in enumerate(methods):
+        # A little aside, so that error bars do not hide each other; on a steep line that would mislead.
+        step = 1.04 if len(sizes) == 1 else 1 if axis.log else (sizes[-1] / sizes[0]) ** 0.008
+        aside = step ** (place - (len(methods) - 1) / 2)
         found = [each for design in view.leading_designs if (each := view.find(design, quantity, method, statistic))]
-        x, y = [each.n_negative + each.n_positive for each in found], [each.estimate for each in found]
+        x, y = [(each.n_negative + each.n_positive) * aside for each in found], [each.estimate for each in found]
         lower, upper = ([each.estimate + side * each.mc_error for each in found] for side in (-2, 2))
         label, series = METHODS[method], series_of(method)
         marks += [Line(x, y, label, series), Points(x, y, label, series, small=len(x) > 1, lower=lower, upper=upper)]
-    sizes = sorted(view.simulation.sizes)
     apart = all(larger / smaller > (sizes[-1] / sizes[0]) ** 0.13 for smaller, larger in pairwise(sizes))
     ticks = [(float(size), count(size)) for size in sizes] if apart and len(sizes) <= _MOST_TICKS else None
-    return Panel(Axis("Subjects, both classes together", log=True, ticks=ticks), axis, marks, aspect=0.62)
+    across = Axis("Subjects, both classes together", (sizes[0] / 1.15, sizes[-1] * 1.15), log=True, ticks=ticks)
+    return Panel(across, axis, marks, aspect=0.62)
 
 
 def curve_errors(view: ScenarioView) -> Grid:
@@ -76,7 +86,7 @@ def mean_and_error(view: ScenarioView, quantity: str, noun: str) -> Grid:
     """Where the estimates lie on average, and how far one of them is from the truth."""
     truth = Rule(y=view.truth.values[quantity], label="True value")
     mean = by_size(view, quantity, "mean", Axis(f"Mean {noun}"), truth)
-    return Grid([mean, by_size(view, quantity, "rmse", Axis(STATISTICS["rmse"]), Rule(y=0))])
+    return Grid([mean, by_size(view, quantity, "rmse", Axis(STATISTICS["rmse"], log=True))])
 
 
 def coverage_and_width(view: ScenarioView) -> Grid:

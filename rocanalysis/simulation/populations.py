@@ -48,8 +48,8 @@ _FAMILIES = {
     ),
     "beta": _Family(
         np.random.Generator.beta,
-        lambda x, alpha, beta: special.betainc(alpha, beta, x),
-        lambda p, alpha, beta: special.betaincinv(alpha, beta, p),
+        lambda x, alpha, beta: np.asarray(special.betainc(alpha, beta, x)),
+        lambda p, alpha, beta: np.asarray(special.betaincinv(alpha, beta, p)),
         (0, 1),
     ),
 }

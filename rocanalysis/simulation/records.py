@@ -39,7 +39,7 @@ class TrueValues(BaseModel, frozen=True):
 
 
 class Gallery(BaseModel, frozen=True):
-    """The curves, or the edges of the bands, of the first few replicates."""
+    """The curves of the first few replicates, or their bands' lower and upper edges in turn."""
 
     scenario: str
     design: Design

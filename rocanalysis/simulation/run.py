@@ -40,7 +40,7 @@ def run_scenario(
             progress(f"{name}, {design[0]:,} + {design[1]:,} subjects: {done:,} of {methods.replicates:,} replicates")
 
         for (quantity, method), values in replicate(scenario, design, methods, tell).items():
-            aim, defined = truth.values.get(_AIMS.get(quantity, quantity)), values[~np.isnan(values)]
+            aim, defined = truth.values.get(_AIMS.get(quantity, quantity)), values[np.isfinite(values)]
             place = {"scenario": name, "n_negative": design[0], "n_positive": design[1], "quantity": quantity}
             findings += [
                 Finding(
@@ -106,11 +106,11 @@ def _true_values(scenario: Scenario, methods: SimulationMethods) -> TrueValues:
     }
     if values["youden"] > CHANCE_YOUDEN:
         values["cutoff"] = truth.sign * truth.optimum.cutoff.item()
-    return TrueValues(curve=thinned(*(rates[0] for rates in truth.pair.curve()), 201), values=values)
+    return TrueValues(curve=thinned(*(rates[0] for rates in truth.pair.curve()), points=201), values=values)
 
 
 def _first_replicates(scenario: Scenario, design: Design, methods: SimulationMethods) -> dict[str, list[Trace]]:
-    traces = defaultdict(list)
+    traces: dict[str, list[Trace]] = defaultdict(list)
     at_once = max(_VALUES_AT_ONCE // sum(design), 1)
     for drawn in batches(scenario, design, methods.seed, _SHOWN, at_once):
         for _, batch in drawn.by_transform():
@@ -122,7 +122,7 @@ def _first_replicates(scenario: Scenario, design: Design, methods: SimulationMet
     return traces
 
 
-def thinned(fpr: Floats, sensitivity: Floats, points: int = 101) -> Trace:
+def thinned(fpr: Floats, sensitivity: Floats, *, points: int = 101) -> Trace:
     """A curve by a few points, evenly spaced along it: its steep parts get as many as its flat ones."""
     along = np.linspace(0, 2, points)
     x, y = (np.interp(along, fpr + sensitivity, rates).round(3).tolist() for rates in (fpr, sensitivity))

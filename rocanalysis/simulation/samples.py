@@ -2,17 +2,19 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from rocanalysis.config.simulation import Scenario, Transform
+from rocanalysis.errors import InputError
 from rocanalysis.simulation.populations import Truth
 from rocanalysis.simulation.records import Design
 from rocanalysis.stats.arrays import Bools, Floats
 from rocanalysis.stats.estimators import ASSUME_NORMALITY, fit
 from rocanalysis.stats.estimators.pair import FittedPair
+from rocanalysis.stats.normal_model import NormalModel
 from rocanalysis.stats.scale import Observed, Profile, Scale, box_cox_scale, own_scale
 
 
@@ -38,12 +40,16 @@ class Batch:
         return np.sort(self.values, axis=1)
 
     @cached_property
+    def _profile(self) -> Profile:
+        return Profile([self.negatives, self.positives], self.sign)
+
+    @cached_property
     def model_scale(self) -> Scale:
         groups = [self.negatives, self.positives]
         power: Floats | float
         match self.transform:
             case "boxcox":
-                power = Profile(groups, self.sign).best
+                power = self._profile.best
             case "boxcox_mean":
                 power = np.mean([Profile([group], self.sign).best for group in groups], axis=0)
             case "log":
@@ -52,7 +58,24 @@ class Batch:
                 return own_scale(groups)
             case given:
                 power = given
-        return box_cox_scale(groups, power, self.sign)
+        scale = box_cox_scale(groups, power, self.sign)
+        with np.errstate(over="ignore", invalid="ignore"):
+            spreads = np.hstack([np.ptp(scale.forward(group.values[:, [0, -1]]), axis=1) for group in groups])
+        if not ((spreads > 0) & (spreads < 1e150)).all():
+            raise InputError(
+                f"In some samples the transform '{self.transform}' leaves a class with no measurable spread. "
+                "Use 'auto' for this scenario."
+            )
+        return scale
+
+    def normal_models(self) -> Iterator[NormalModel]:
+        """Each sample's model, as `NormalModel.fitted` gives it but with one search for all the lambdas."""
+        scale = self.model_scale
+        errors = self._profile.standard_error() if self.transform == "boxcox" else np.zeros(len(self))
+        for row, error in enumerate(errors.ravel().tolist()):
+            negatives, positives = (Observed(c.values[[row]], c.weights) for c in (self.negatives, self.positives))
+            own = replace(scale, unit=scale.unit[[row]], power=None if scale.power is None else scale.power[[row]])
+            yield NormalModel(negatives, positives, own, self.sign, error)
 
     def fitted(self, estimator: str) -> FittedPair:
         scale = self.model_scale if estimator in ASSUME_NORMALITY else None

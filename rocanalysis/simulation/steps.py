@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rocanalysis.config.simulation import Scenario, Simulation, SimulationMethods
+from rocanalysis.errors import InputError
 from rocanalysis.jobs import Job, load, save
 from rocanalysis.simulation.records import Finding, Outcome, write_table
 
@@ -17,8 +18,12 @@ def simulate(job: Job) -> None:
     order = job.order
     scenario, methods = Scenario.model_validate(order["scenario"]), SimulationMethods.model_validate(order["methods"])
     designs, shown = ([(negatives, positives) for negatives, positives in order[key]] for key in ("designs", "shown"))
+    try:
+        outcome = run_scenario(order["name"], scenario, methods, designs, shown=shown, progress=job.progress)
+    except InputError as error:
+        raise InputError(f"scenarios.{order['name']}: {error}") from None
     with job.output_folder() as folder:
-        save(folder, run_scenario(order["name"], scenario, methods, designs, shown=shown, progress=job.progress))
+        save(folder, outcome)
 
 
 def compose(job: Job, folder: Path) -> tuple["Document", list[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rocanalysis.report.document import Block, Cautions, Figure, Paragraph, Section, Subhead, Table
 from rocanalysis.report.numbers import AREA, MEASURE, PERCENT, PROPORTION, Style, count, counted, level
-from rocanalysis.report.plots import Grid, Line
+from rocanalysis.report.plots import Grid, Line, roc_panel
 from rocanalysis.report.text import Muted, Noted, Text, capitalized, listing
 from rocanalysis.simulation.figures import small_roc_panel
 from rocanalysis.simulation.records import Design, Finding
@@ -48,7 +48,7 @@ def headlines(views: Sequence[ScenarioView]) -> list[str]:
         for quantity, (name, statistic) in _ERRORS.items():
             if best := leaders(view.across(design, quantity, statistic)):
                 subject = name if name.isupper() or quantity == "youden" else name.lower()
-                line += f"; least error ({subject}) at {design[0]} + {design[1]} subjects: {_names(best)}"
+                line += f"; least error ({subject}) at {design[0]} + {design[1]} subjects: {_names(view, best)}"
                 break
         lines.append(line)
     return lines
@@ -60,8 +60,12 @@ def leaders(errors: Sequence[Finding]) -> list[Finding]:
     return [e for e in ranked if e.estimate - ranked[0].estimate <= 2 * math.hypot(e.mc_error, ranked[0].mc_error)]
 
 
-def _names(findings: Sequence[Finding]) -> str:
-    return listing(METHODS[each.method].lower() for each in findings)
+def _names(view: ScenarioView, best: Sequence[Finding]) -> str:
+    named = [each.method for each in best]
+    others = [method for method in view.simulation.estimators if method not in named]
+    if len(named) < 4:
+        return listing(METHODS[method].lower() for method in named)
+    return f"any but {listing(METHODS[method].lower() for method in others)}" if others else "any"
 
 
 def _scenario_table(views: Sequence[ScenarioView]) -> Table:
@@ -86,8 +90,8 @@ def _best_table(views: Sequence[ScenarioView]) -> Table:
             if all(view.across(design, quantity, statistic) for design in designs):
                 rows.append([name, *(_best_cell(view, design, quantity, statistic) for design in designs)])
     note = (
-        "The least root mean square error comes first. Estimators named after the first are within two Monte Carlo "
-        "standard errors of it."
+        "Each cell has the least root mean square error, and the estimators that are within two Monte Carlo standard "
+        "errors of it."
     )
     header = ["Estimate of", *(f"{design_text(design)} subjects" for design in designs)]
     return Table("The most accurate estimators.", header, rows, [note], align="lll"[: len(header)])
@@ -95,13 +99,13 @@ def _best_table(views: Sequence[ScenarioView]) -> Table:
 
 def _best_cell(view: ScenarioView, design: Design, quantity: str, statistic: str) -> Text:
     best = leaders(view.across(design, quantity, statistic))
-    return [_ERROR(best[0].estimate), " ", Muted(_names(best))]
+    return [_ERROR(best[0].estimate), " ", Muted(_names(view, best))]
 
 
 def _true_curves(views: Sequence[ScenarioView]) -> Figure:
     shown = views[:_MOST_CURVES]
     if len(shown) <= _CURVES_IN_PANEL:
-        panel = small_roc_panel([Line(*view.truth.curve, view.label, place) for place, view in enumerate(shown)], "")
+        panel = roc_panel([Line(*view.truth.curve, view.label, place) for place, view in enumerate(shown)])
         return Figure("true curves", panel, "The true ROC curve of each scenario.")
     panels = [small_roc_panel([Line(*view.truth.curve)], view.label) for view in shown]
     which = "each scenario" if len(shown) == len(views) else f"the first {len(shown)} scenarios"
@@ -112,7 +116,7 @@ def _cautions(view: ScenarioView) -> Iterator[str]:
     simulation = view.simulation
     if view.truth.values["auc"] < 0.5 - 1e-6:
         yield f"the true AUC is under 0.5. Check that {view.scenario.direction} values point to a positive."
-    if "cutoff" in simulation.measures:
+    if "cutoff" in simulation.measures and "cutoff" in view.truth.values:
         found = [each for design in simulation.designs for each in view.across(design, "cutoff")]
         whole = len(found) == len(simulation.designs) * len(simulation.estimators)
         lost = simulation.replicates - (min(each.replicates for each in found) if whole else 0)
@@ -130,4 +134,6 @@ def _cautions(view: ScenarioView) -> Iterator[str]:
             yield (
                 f"the band “{METHODS[band]}” falls short of its {level(simulation.confidence)} level, down to "
                 f"{PERCENT(worst.estimate)} at {design_text((worst.n_negative, worst.n_positive))} subjects."
+                + " It assumes two normal classes on the model’s scale."
+                * (not band.endswith("joint_region"))
             )

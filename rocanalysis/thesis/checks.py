@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from rocanalysis.api.cutoffs import two_by_two
 from rocanalysis.report.marker_view import ESTIMATORS
-from rocanalysis.report.numbers import Style
 from rocanalysis.simulation.records import Finding
 from rocanalysis.simulation.view import BANDS, ScenarioView
 from rocanalysis.stats.bands import kolmogorov_critical_value
@@ -99,7 +100,7 @@ def table_4(ckbb: Ckbb) -> Iterator[Check]:
         cause = "probably cut short instead of rounded" if cut_short else "cause unknown"
         yield Check(4, "", ESTIMATORS[name], "Youden’s index", row["youden"], youden, reading=reading, cause=cause)
         why = "the optimum is flat" if youden - there < last_digit / 2 else "cause unknown"
-        cause = f"{why}; the index at the printed cut-off is lower by {Style(1, significant=True)(youden - there)}"
+        cause = f"{why}; the index at the printed cut-off is lower by {_one_digit(youden - there)}"
         if name == "empirical":
             cutoff, reading = (
                 ckbb.empirical.next_value,
@@ -158,6 +159,10 @@ def table_10() -> Iterator[Check]:
         label = "n≥60, times √n" if large else f"n={n}"
         cause = f"a misprint for {value:.4f}"
         yield Check(10, "", label, f"alpha={row['alpha']}", row["critical_value"], value, cause=cause, misprint=True)
+
+
+def _one_digit(value: float) -> str:
+    return np.format_float_positional(value, 1, fractional=False)
 
 
 def _simulated(table: int, part: str, row: str, size: str, text: str, ours: Finding) -> Check:

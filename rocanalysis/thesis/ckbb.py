@@ -8,11 +8,9 @@ import numpy as np
 from rocanalysis.api.cutoffs import cutoff
 from rocanalysis.simulation.bands import large_sample
 from rocanalysis.simulation.samples import Batch
-from rocanalysis.stats.binormal import BinormalCurve
 from rocanalysis.stats.cutoffs import Cutoff
 from rocanalysis.stats.estimators import ESTIMATORS
 from rocanalysis.stats.estimators.pair import Optimum
-from rocanalysis.stats.normal_model import NormalModel
 from rocanalysis.stats.rules import YOUDEN
 from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.scale import Profile, classes
@@ -30,6 +28,7 @@ class Ckbb:
         assert batch.model_scale.power is not None
         self.power: float = batch.model_scale.power.item()
         """The Box-Cox lambda that gives Table 4. The thesis does not state it."""
+        self.binormal = large_sample(next(batch.normal_models()).curve)
         self.pairs = {name: batch.fitted(name) for name in ESTIMATORS}
 
     @cached_property
@@ -40,10 +39,6 @@ class Ckbb:
     def empirical(self) -> Cutoff:
         """As a study reports it, with its interval and the validated index."""
         return cutoff(self.is_positive, self.values)
-
-    @cached_property
-    def binormal(self) -> BinormalCurve:
-        return large_sample(NormalModel.fitted(self.sample, self.power).curve)
 
     @property
     def study_power(self) -> float:

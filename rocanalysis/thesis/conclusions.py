@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from rocanalysis.report.numbers import MEASURE, PERCENT, Style
 from rocanalysis.simulation.records import Finding
 from rocanalysis.simulation.summary import leaders
-from rocanalysis.simulation.view import ScenarioView
+from rocanalysis.simulation.view import ScenarioView, design_text
 from rocanalysis.thesis.checks import STANDARD_ERRORS
 from rocanalysis.thesis.ckbb import Ckbb
 from rocanalysis.thesis.reproduction import Reproduction
 from rocanalysis.thesis.sources import RMSE_TABLES
 
-HOLDS, IN_PART, FAILS = "Holds", "Holds in part", "Does not hold"
+HOLDS, IN_PART, FAILS = "Holds", "Holds in part", "Not supported"
 _ALIKE = 0.05
 _PRECISE = 0.25
 """In standard deviations of a class, which is also the distance between the class means."""
@@ -76,13 +76,17 @@ def _curves(views: Sequence[ScenarioView]) -> Iterator[Conclusion]:
         for view in views
         for design in view.simulation.designs
     ]
-    ranks = [sorted(cell, key=lambda name: cell[name].estimate) for cell in cells]  # noqa: B023
+    ranks = [[each.method for each in sorted(cell.values(), key=lambda each: each.estimate)] for cell in cells]
     best = [set(rank[:2]) == {"binormal", "unbiased"} for rank in ranks]
+    places = [f"{view.label}, {design_text(design)}" for view in views for design in view.simulation.designs]
+    exceptions = "; ".join(place for place, met in zip(places, best, strict=True) if not met)
     yield Conclusion(
         "10.1, 11",
         "The binormal and best unbiased estimators are the most accurate.",
         best,
-        f"They have the two smallest mean errors in {_of(best)} designs. Their model is true, or nearly so, in all.",
+        f"They have the two smallest mean errors in {_of(best)} designs"
+        + f" (not in: {exceptions})" * bool(exceptions)
+        + ". The scenarios favour them: their model is true, or nearly so.",
     )
     gaps = [abs(cell["unbiased"].estimate / cell["binormal"].estimate - 1) for cell in cells]
     yield Conclusion(
@@ -134,7 +138,8 @@ def _bands(view: ScenarioView) -> Iterator[Conclusion]:
         "10.2",
         f"The Working–Hotelling band never reaches {level:.0%} either.",
         short,
-        f"It covers {_span(simultaneous, PERCENT)}, and is short beyond chance at {_of(short)} sizes.",
+        f"It covers {PERCENT(simultaneous[0].estimate)} in the smallest samples and "
+        f"{PERCENT(simultaneous[-1].estimate)} in the largest, and is short beyond chance at {_of(short)} sizes.",
     )
     ratios = [
         a.estimate / b.estimate

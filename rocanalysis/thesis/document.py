@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from rocanalysis.report.document import Block, Document, Paragraph, References, Section
+from rocanalysis.report.document import Block, Document, Paragraph, References, Section, Table
 from rocanalysis.report.references import cite
 from rocanalysis.report.text import Code, Text
 from rocanalysis.simulation.document import provenance_section
@@ -13,7 +13,7 @@ from rocanalysis.thesis.misprints import misprints_section
 from rocanalysis.thesis.reproduction import Reproduction
 from rocanalysis.thesis.scoreboard import scoreboard_section
 from rocanalysis.thesis.studies import appendix_section, simulations_section
-from rocanalysis.thesis.tables import ThesisTable
+from rocanalysis.thesis.tables import Caption
 from rocanalysis.thesis.theory import theory_section
 
 
@@ -21,9 +21,12 @@ from rocanalysis.thesis.theory import theory_section
 class ThesisDocument(Document):
     @cached_property
     def labels(self) -> dict[Block, str]:
-        """The thesis's Table 5 has no counterpart, so counting would go wrong from there on."""
-        counted = super().labels
-        return counted | {block: f"Table {block.number}" for block in counted if isinstance(block, ThesisTable)}
+        """The thesis's Table 5 has no counterpart, so counting the tables would go wrong from there on."""
+        labels = dict(super().labels)
+        for block in labels:
+            if isinstance(block, Table) and isinstance(block.caption, Caption):
+                labels[block] = f"Table {block.caption.number}"
+        return labels
 
 
 def thesis_document(reproduction: Reproduction, versions: Mapping[str, str]) -> Document:
@@ -53,12 +56,15 @@ def thesis_document(reproduction: Reproduction, versions: Mapping[str, str]) -> 
 def _chapters_without_numbers() -> list[Section]:
     comparison: Text = [
         "This chapter has no numbers to reproduce. It describes tests of two areas, of the binormal parameters and of ",
-        "two curves at one point, and tests of equivalence and non-inferiority. A study with two or more markers reports ",
-        ["them, with the corrections of section 2: see the bundled study ", Code("breast_cancer"), "."],
+        "two curves at one point, and tests of equivalence and non-inferiority. A study with several markers ",
+        ["reports them, with the corrections of section 2: see the bundled study ", Code("breast_cancer"), "."],
     ]
     ordinal: Text = [
-        "This chapter has no numbers either. It describes the empirical curve of ratings, and a binormal curve for the ",
-        ["continuous values taken to lie behind them. A study fits that by maximum likelihood", cite("dorfman1969")],
+        "This chapter has no numbers either. It describes the empirical curve of ratings, and a binormal curve for ",
+        [
+            "the continuous values taken to lie behind them. A study fits that by maximum likelihood",
+            cite("dorfman1969"),
+        ],
         [": see the bundled study ", Code("ct_ratings"), "."],
     ]
     return [

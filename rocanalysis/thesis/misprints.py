@@ -17,7 +17,7 @@ from rocanalysis.thesis.tables import typeset
 
 _THREE = Style(3)
 _LOPSIDED = 20, 200
-_REPLICATES = 10_000
+_REPLICATES = 50_000
 
 Misprint = tuple[str, str, str, str]
 """Where it is, what is printed, what is right, and the effect."""
@@ -95,7 +95,8 @@ def _in_estimation(ckbb: Ckbb) -> list[Misprint]:
             "7",
             "Se + Sp + 1; “subtract one”",
             "Se + Sp − 1; add one",
-            f"The index would be {_THREE(youden + 2)} or {_THREE(youden - 2)}, not {_THREE(youden)}. The cut-off stays.",
+            f"The index would be {_THREE(youden + 2)} or {_THREE(youden - 2)}, not {_THREE(youden)}, "
+            "at the same cut-off.",
         ),
     ]
 

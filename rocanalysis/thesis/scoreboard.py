@@ -33,15 +33,16 @@ def headlines(reproduction: Reproduction) -> list[str]:
         f"{count(sum(check.agrees for check in checks))} of the {count(len(checks))} printed results agree with ours, "
         f"among them {count(sum(simulated))} of the {count(len(simulated))} simulated ones "
         f"({PERCENT(sum(simulated) / len(simulated))}).",
-        f"Of {counted(verdicts.total(), 'conclusion')}, {verdicts[HOLDS]} hold, {verdicts[IN_PART]} in part, and "
-        f"{verdicts[FAILS]} not.",
+        f"Of the thesis’s {counted(verdicts.total(), 'conclusion')}, {verdicts[HOLDS]} hold, {verdicts[IN_PART]} hold "
+        f"in part and {verdicts[FAILS]} {'is' if verdicts[FAILS] == 1 else 'are'} not supported.",
     ]
 
 
 def scoreboard_section(reproduction: Reproduction) -> Section:
     introduction: Text = [
         ["This report redoes the analyses of Kutálek’s thesis", cite("kutalek2010"), " with the code that serves "],
-        "every rocanalysis study. Sections 3 to 10, the tables and the figures carry the thesis’s own numbers.",
+        "every rocanalysis study. Sections 3 to 10, the tables and the figures are numbered as in the thesis. "
+        "The figures are our counterparts of what its captions describe.",
     ]
     rule: Text = [
         "A number agrees if ours is within its printed rounding and, for a simulated one, three Monte Carlo standard ",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Details, Figure, Paragraph, Section, Subhead, Table
-from rocanalysis.report.numbers import PERCENT, PROPORTION, Style, count, given
+from rocanalysis.report.numbers import PERCENT, PROPORTION, count
 from rocanalysis.report.text import Text
 from rocanalysis.simulation import figures
 from rocanalysis.simulation.document import CURVE_ERROR
@@ -30,20 +30,22 @@ def simulations_section(reproduction: Reproduction) -> Section:
 
 
 def appendix_section(reproduction: Reproduction) -> Section:
-    tables = [
-        _errors_table(reproduction, 11, "N(0, 1) against N(3, 1)"),
-        _errors_table(reproduction, 12, "the inferred exponential scenario"),
+    exponential = [*_readings(reproduction), *_errors_tables(reproduction, 12, "the inferred exponential scenario")]
+    parts = [
+        Section("critical", "Critical values", _critical_values(reproduction.table(10))),
+        Section("far", "Well separated classes", _errors_tables(reproduction, 11, reproduction.curves["far"].label)),
+        Section("exponential", "Exponential classes", exponential),
     ]
-    return Section(
-        "appendix",
-        "Further tables",
-        [*_critical_values(reproduction.table(10)), tables[0], *_readings(reproduction), tables[1]],
-    )
+    return Section("appendix", "Further tables", parts)
 
 
-def _errors_table(reproduction: Reproduction, number: int, scenario: str) -> Table:
-    caption = f"Error of the estimated curve for {scenario}."
-    return compared_table(reproduction.table(number), caption, "Estimator and balance", _BALANCES)
+def _errors_tables(reproduction: Reproduction, number: int, scenario: str) -> list[Table]:
+    """In two halves, each of which fits a page."""
+    captions = {"Mean": f"Error of the estimated curve for {scenario}.", "SD": "Continued."}
+    return [
+        compared_table([c for c in reproduction.table(number) if c.part == part], text, "Estimator, balance", _BALANCES)
+        for part, text in captions.items()
+    ]
 
 
 def _curves(reproduction: Reproduction) -> list[Block]:
@@ -57,10 +59,10 @@ def _curves(reproduction: Reproduction) -> list[Block]:
     shown = "from the first samples, by the numbers of negatives and positives."
     rough = figures.gallery(view, ("empirical", "piecewise_linear"), simulation.shown)
     smooth = figures.gallery(view, ("kernel", "binormal"), simulation.shown)
-    caption = f"The mean and the standard deviation of the error, for equal classes. {figures.ERROR_BARS}"
+    caption = f"The error with equal classes. The two normal models nearly coincide. {figures.ERROR_BARS}"
     return [
         Paragraph(text),
-        _errors_table(reproduction, 6, view.label),
+        *_errors_tables(reproduction, 6, view.label),
         Figure(
             "empirical and piecewise linear samples", rough, f"Empirical and piecewise linear curves {shown}", "page"
         ),
@@ -87,7 +89,7 @@ def _bands(view: ScenarioView, checks: Sequence[Check]) -> list[Block]:
         ("One point inside, on average", "coverage_pointwise", ["pointwise"]),
         ("Mean width", "width", list(_BANDS)),
     ):
-        style = PROPORTION if quantity == "width" else Style(PERCENT.digits, percent=True)
+        style = PROPORTION if quantity == "width" else PERCENT
         rows.append(Subhead(subhead))
         for band in bands:
             for method, label in ((f"thesis_{band}", "thesis"), (band, "study report")):
@@ -114,8 +116,8 @@ def _optima(reproduction: Reproduction) -> list[Block]:
     true, small = view.truth.values, view.simulation.designs[0]
     apparent, achieved = (view.get(small, quantity, "empirical").estimate for quantity in ("youden", "youden_achieved"))
     text = (
-        f"For {view.label} the true index is {PROPORTION(true['youden'])}, at the cut-off {given(round(true['cutoff'], 6))}, "
-        f"and the classes are of equal size. With {sum(small)} subjects the empirical index averages "
+        f"For {view.label} the true index is {PROPORTION(true['youden'])}, at the cut-off {true['cutoff']:.6g}. "
+        f"The classes are of equal size. With {sum(small)} subjects the empirical index averages "
         f"{PROPORTION(apparent)}, while the cut-off that it picks truly achieves {PROPORTION(achieved)}."
     )
     exclusive = "As in the thesis, the empirical cut-off is the highest value that tests negative."
@@ -141,14 +143,13 @@ def _critical_values(checks: Sequence[Check]) -> list[Block]:
         "Size",
         "The HTML report has every row.",
     )
-    unnumbered = Table(whole.caption, whole.header, whole.rows, whole.notes)
-    return [excerpt, Details("All of Table 10", [unnumbered], printed=False)]
+    return [excerpt, Details("All of Table 10", [whole], printed=False)]
 
 
 def _readings(reproduction: Reproduction) -> list[Block]:
     text = (
-        "Table 12 is captioned Exp(0.5) for the negatives and Exp(1) for the positives. We ran that with the parameters "
-        "read as rates and as means, and a third scenario, which we inferred from the printed numbers. Table 12 below "
+        "Table 12 is captioned Exp(0.5) for the negatives and Exp(1) for the positives. We ran it with the "
+        "parameters as rates and as means, and a third scenario inferred from the printed numbers. Table 12 "
         "and the scoreboard use the third, with the Box–Cox transform of section 4 for the two normal models. Its "
         "agreement is therefore weaker evidence than that of the other tables."
     )

@@ -1,7 +1,6 @@
 """The thesis's tables, under their own numbers, with our value and the printed one in each cell."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from rocanalysis.report.document import Subhead, Table
 from rocanalysis.report.numbers import Style
@@ -13,14 +12,19 @@ KEY = "Our value comes first and the printed one follows in brackets. Bold marks
 _PARTS = {"Mean": STATISTICS["mean"], "SD": STATISTICS["sd"], "RMSE": STATISTICS["rmse"]}
 
 
-@dataclass(frozen=True, eq=False)
-class ThesisTable(Table):
-    """Only these are numbered, so that 'Table 6' means the same here as in the thesis."""
+class Caption(str):
+    """A caption that knows its table's number in the thesis."""
 
-    number: int = 0
+    number: int
 
 
-def compared_table(checks: Sequence[Check], caption: str, corner: str, *notes: Text) -> ThesisTable:
+def numbered(number: int, text: str) -> Caption:
+    caption = Caption(text)
+    caption.number = number
+    return caption
+
+
+def compared_table(checks: Sequence[Check], caption: str, corner: str, *notes: Text) -> Table:
     cells = {(check.part, check.row, check.column): check for check in checks if check.column}
     parts, labels, columns = (list(dict.fromkeys(place[axis] for place in cells)) for axis in range(3))
     # The estimators' order, with each one's balances together.
@@ -31,7 +35,7 @@ def compared_table(checks: Sequence[Check], caption: str, corner: str, *notes: T
         rows += [Subhead(_PARTS[part])] if part else []
         rows += [[typeset(label), *(compared(cells[part, label, column]) for column in columns)] for label in labels]
     header = [corner, *map(typeset, columns)]
-    return ThesisTable(caption, header, rows, [KEY, *notes], number=checks[0].table)
+    return Table(numbered(checks[0].table, caption), header, rows, [KEY, *notes])
 
 
 def compared(check: Check) -> Text:

@@ -7,7 +7,7 @@ import numpy as np
 from rocanalysis.api.areas import auc, partial_auc
 from rocanalysis.api.curves import roc_curve
 from rocanalysis.report import plots
-from rocanalysis.report.document import Columns, Figure, Paragraph, Section, Table
+from rocanalysis.report.document import Block, Columns, Figure, Paragraph, Section, Table
 from rocanalysis.report.marker_view import ESTIMATORS
 from rocanalysis.report.numbers import AREA, MEASURE, PROPORTION, STATISTIC, level, p_phrase
 from rocanalysis.report.plots import Annotation, Axis, Grid, Line, Mark, Panel, Points, Rule, Shade, roc_panel
@@ -18,7 +18,7 @@ from rocanalysis.stats.bands import Band, fpr_grid, joint_region, kolmogorov_cri
 from rocanalysis.stats.summaries import PartialArea
 from rocanalysis.thesis.checks import Check
 from rocanalysis.thesis.ckbb import Ckbb
-from rocanalysis.thesis.tables import ThesisTable, compared_table
+from rocanalysis.thesis.tables import compared_table, numbered
 from rocanalysis.thesis.theory import curve_line, normal_truth
 
 _LEVEL = 0.95
@@ -38,32 +38,38 @@ def point_estimates_section(ckbb: Ckbb) -> Section:
         [f"{name} ({rows.sum()})", ", ".join(f"{value:g}" for value in np.sort(ckbb.values[rows]))]
         for name, rows in (("Recovered", ~ckbb.is_positive), ("Sequelae", ckbb.is_positive))
     ]
-    data = ThesisTable("The CK-BB values, in rising order.", ["Outcome", "CK-BB"], rows, align="ll", number=3)
+    data = Table(numbered(3, "The CK-BB values, in rising order."), ["Outcome", "CK-BB"], rows, align="ll")
     each = Grid([small_roc_panel([_curve(ckbb, name, labelled=False)], ESTIMATORS[name]) for name in ckbb.pairs], 3)
     groups = ("kernel", "binormal", "unbiased"), ("empirical", "piecewise_linear")
     together = Grid([roc_panel([_curve(ckbb, name) for name in group]) for group in groups])
     figures = [
         Figure("five estimates", each, "Example 4.25. The five estimates of the ROC curve of CK-BB.", "page"),
-        Figure("estimates compared", together, "The three smooth estimates (left) and the other two (right).", "page"),
+        Figure(
+            "estimates compared",
+            together,
+            "The three smooth estimates (left), two of which nearly coincide, and the others (right).",
+            "page",
+        ),
     ]
     return Section("estimates", "Point estimates", [Paragraph(text), data, *figures])
 
 
 def bands_section(ckbb: Ckbb) -> Section:
     curve, at = ckbb.binormal, np.array([0.1])
+    height = curve.sensitivity(at).item()
     narrow, wide = (curve.band(at, _LEVEL, simultaneous=each) for each in (False, True))
     limits = [f"{PROPORTION(band.lower.item())} to {PROPORTION(band.upper.item())}" for band in (narrow, wide)]
     across, up = (kolmogorov_critical_value(n, 1 - _LEVEL) for n in ckbb.sample.sizes)
     model: Text = [
         f"Example 5.26 adds {level(_LEVEL)} limits to the binormal curve, which has a = {PROPORTION(curve.a)} and ",
-        f"b = {PROPORTION(curve.b)}. At 90% specificity the sensitivity is {PROPORTION(curve.sensitivity(at).item())}, ",
+        f"b = {PROPORTION(curve.b)}. At 90% specificity the sensitivity is {PROPORTION(height)}, ",
         [f"with pointwise limits of {limits[0]}. The Working–Hotelling band", cite("ma1993"), ", which is meant to "],
-        f"hold the whole curve, runs from {limits[1]} there. As in the thesis, λ is treated as known.",
+        f"hold the whole curve, runs from {limits[1]} there. Unlike a study report’s, both take λ as known.",
     ]
     joint: Text = [
         ["Example 5.27 needs no model. Kolmogorov–Smirnov limits for each class", cite("campbell1994"), " put a "],
-        f"rectangle of ±{PROPORTION(across)} by ±{PROPORTION(up)} around each point. With {level(_LEVEL)} for each class, ",
-        f"the joint level is {level(_LEVEL**2)}. A study report widens both, so that the joint level is {level(_LEVEL)}.",
+        f"rectangle of ±{PROPORTION(across)} by ±{PROPORTION(up)} around each point. With {level(_LEVEL)} for each ",
+        f"class, the joint level is {level(_LEVEL**2)}. A study report widens both to make it {level(_LEVEL)}.",
     ]
     pointwise, simultaneous = (curve.band(fpr_grid(201)[1:-1], _LEVEL, simultaneous=each) for each in (False, True))
     inner, line = _band(pointwise, "Pointwise limits", 3), _curve(ckbb, "binormal")
@@ -78,7 +84,7 @@ def bands_section(ckbb: Ckbb) -> Section:
     caption = (
         "Example 5.27. The joint region for CK-BB, built on the empirical points, with the piecewise linear curve."
     )
-    blocks = [
+    blocks: list[Block] = [
         Paragraph(model),
         Figure(
             "binormal bands", both, "Example 5.26. Pointwise limits (left), and the band beside them (right).", "page"
@@ -94,7 +100,7 @@ def areas_section(ckbb: Ckbb) -> Section:
     wald, score = (auc(*data, interval=interval) for interval in ("wald", "score"))
     part, model = partial_auc(*data, fpr=(_PARTIAL.low, _PARTIAL.high)), ckbb.binormal.summary(_PARTIAL, _LEVEL)
     text: Text = [
-        f"The thesis gives the formulas but no figures. For CK-BB the empirical area is {AREA(wald.estimate)}. With ",
+        f"The thesis gives the formulas but no results. For CK-BB the empirical area is {AREA(wald.estimate)}. With ",
         ["DeLong’s standard error", cite("delong1988"), f", {PROPORTION(wald.se)}, its test against 0.5 gives "],
         f"z = {STATISTIC(wald.statistic)} ({p_phrase(wald.p_value)}) and the interval {AREA(wald.lower)} to ",
         f"{AREA(wald.upper)}. A study report leads with a score interval, {AREA(score.lower)} to {AREA(score.upper)}.",
@@ -135,8 +141,8 @@ def cutoff_section(ckbb: Ckbb, table_4: Sequence[Check]) -> Section:
     untransformed = roc_curve(ckbb.is_positive, ckbb.values, "binormal", transform="none").youden["youden"].estimate
     introduction: Text = [
         ["Raising the cut-off trades sensitivity for specificity. Youden’s index", cite("youden1950")],
-        ", J = sensitivity + specificity − 1, is the height of the curve above the diagonal, and Example 7.28 takes the "
-        "cut-off at which it is greatest.",
+        ", J = sensitivity + specificity − 1, is the height of the curve above the diagonal, and Example 7.28 takes "
+        "the cut-off at which it is greatest.",
     ]
     remarks = (
         f"The thesis counts values above {chosen.next_value:g} as positive. A study report gives the same split as "
@@ -189,8 +195,8 @@ def _youden_figures(ckbb: Ckbb) -> list[Figure]:
     fpr = 1 - specificity
     marks: list[Mark] = [
         _curve(ckbb, "binormal", labelled=False),
-        Line([fpr, fpr], [fpr, sensitivity], series=5, dash="solid"),
-        Points([fpr], [sensitivity], series=5),
+        Line([fpr, fpr], [fpr, sensitivity], series=0),
+        Points([fpr], [sensitivity]),
         Annotation(fpr, sensitivity, f"c = {MEASURE(cutoff)}", "below right"),
         Annotation(fpr, (fpr + sensitivity) / 2, f"J = {PROPORTION(sensitivity - fpr)}"),
     ]
