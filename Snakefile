@@ -10,15 +10,12 @@ include: "workflow/rules/common.smk"
 
 rule all:
     input:
-        lambda wildcards: targets,
+        lambda wildcards: targets(),
 
 
 include: "workflow/rules/study.smk"
 include: "workflow/rules/simulation.smk"
 include: "workflow/rules/report.smk"
-
-
-targets = begin_run()
 
 
 onerror:

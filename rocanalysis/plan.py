@@ -101,6 +101,10 @@ class Plan:
         megabytes: float = 0,
     ) -> None:
         """Put `report` and the files in `folders` in `<out>/<name>/`. `manifest` starts its manifest."""
+        folder = self.workspace.out / report.name
+        if folder.exists() and not folder.is_dir():
+            self.refuse(report.name, f"A file named '{report.name}' is where its folder would go. Rename either.")
+            return
         forms = dict.fromkeys(["figures", "html", *self.config.formats])
         self.published[report.name] = self.add_stage(
             report.name,

@@ -1,5 +1,6 @@
 """What a run ends with: headline numbers, paths, alerts, errors and the exit status."""
 
+import os
 import sys
 from textwrap import indent
 
@@ -8,9 +9,13 @@ from rocanalysis.cli.workflow import Outcome
 
 
 def summarise(outcome: Outcome, *, quiet: bool) -> int:
-    if not quiet:
-        _print_results(outcome)
-    sys.stdout.flush()
+    try:
+        if not quiet:
+            _print_results(outcome)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone, as after `| head`. The status must still be true.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     studies = outcome.studies
     for notice in dict.fromkeys(notice for status in studies.values() for notice in status.notices):
         _warn(notice)

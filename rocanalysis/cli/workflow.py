@@ -45,7 +45,7 @@ def run_workflow(keys: Mapping[str, Any], out: Path, formats: Sequence[str], opt
     workspace = Workspace(out.absolute())
     try:
         workspace.work.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+    except OSError as error:
         raise InputError(f"{out} cannot be the output folder: {error.strerror}.") from None
     hold_run_lock(workspace.work.resolve())
     # Under the lock, all that Snakemake remembers of other runs is of no use.
@@ -54,6 +54,7 @@ def run_workflow(keys: Mapping[str, Any], out: Path, formats: Sequence[str], opt
     write_json(config, {**keys, "out": ".."})
     workspace.plan_file.unlink(missing_ok=True)
     before = {stamp: stamp.stat().st_mtime_ns for stamp in workspace.out.glob(f"*/{STAMP}*")}
+    _find_cache_folder(workspace)
     if options.quiet:
         os.environ[QUIET] = "1"
 
@@ -82,8 +83,16 @@ def run_workflow(keys: Mapping[str, Any], out: Path, formats: Sequence[str], opt
     return Outcome(out, studies, failures, unchanged)
 
 
+def _find_cache_folder(workspace: Workspace) -> None:
+    """Snakemake does not start without one, and a scheduled job's account often has no home."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111 (never raises)
+    if not os.access(cache if os.access(cache, os.F_OK) else cache.parent, os.W_OK):
+        os.environ["XDG_CACHE_HOME"] = str(workspace.work / ".cache")
+
+
 def _is_remote(options: argparse.Namespace) -> bool:
-    return any(option.startswith(("--profile", "--executor", "-e")) for option in options.snakemake)
+    chosen = any(option.startswith(("--profile", "--executor", "-e")) for option in options.snakemake)
+    return chosen or "SNAKEMAKE_PROFILE" in os.environ
 
 
 def _helper(options: argparse.Namespace, formats: Sequence[str]) -> AbstractContextManager[None]:
@@ -152,4 +161,6 @@ def _failures(workspace: Workspace, stamps: dict[str, Path], log: str) -> dict[s
 
 
 def _last_lines(log: str) -> str:
-    return "\n".join(["Snakemake did not start:", *log.strip().splitlines()[-4:]])
+    text = log.rpartition(": error: ")[2].strip()
+    advice = ["Install snakemake-executor-plugin-slurm."] * ("invalid choice: 'slurm'" in text)
+    return "\n".join(["Snakemake did not start:", *text.splitlines()[-8:], *advice])

@@ -58,9 +58,11 @@ def test_plain_snakemake_sees_older_data_and_gives_the_same_bytes_elsewhere(proj
 
 def test_the_cluster_generic_executor(project, original):
     submit = project.folder / "submit.sh"
-    submit.write_text(f'#!/bin/sh\necho "$1 $2 $3" >> "{project.folder}/submitted"\nsh "$4" >&2\necho $$\n')
+    submit.write_text(
+        f'#!/bin/sh\necho "$1 $2 $3" >> "{project.folder}/submitted"\nsh "$4" > /dev/null 2>&1 &\necho $$\n'
+    )
     submit.chmod(0o755)
-    cluster = ["--executor", "cluster-generic", "--jobs", "4", "--seconds-between-status-checks", "0"]
+    cluster = ["--executor", "cluster-generic", "--jobs", "4", "--seconds-between-status-checks", "1"]
     project.run(
         "run", "--", *cluster, "--cluster-generic-submit-cmd", f"{submit} {{rule}} {{threads}} {{resources.mem_mb}}"
     )

@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from rocanalysis.archive.index import update_index
@@ -38,11 +39,16 @@ def read_config():
     return found.config.model_copy(update={"out": str(out)}), found.refused
 
 
-def begin_run():
-    """Once every stage is planned: write the orders, and name the files that end the run."""
+@cache
+def targets():
+    """The files that end the run. Asked for once every stage is planned, so the orders are written here."""
+    if not workflow.is_main_process:
+        planned = plan.workspace.planned().items()
+        return [str(plan.workspace.stamp(name, digest)) for name, digest in planned]
     for name, problems in REFUSED.items():
         plan.refuse(name, problems)
-    if LEADING:
+    # --dag, --summary and their like have no execution settings.
+    if LEADING and workflow.execution_settings:
         plan.write_orders()
     return plan.targets()
 
