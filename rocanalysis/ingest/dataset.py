@@ -31,7 +31,7 @@ class Grouping:
     """Subgroups by one column."""
 
     names: tuple[str, ...]
-    """Such as 'sex=F', in sorted order: numbers and bins ascending, then text."""
+    """Such as 'sex=F' or 'age≥65', in sorted order: numbers and bins ascending, then text."""
     index: NDArray[np.int64]
     """Each row's place in `names`; -1 for a row in no subgroup."""
     cases_only: bool = False

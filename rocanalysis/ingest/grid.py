@@ -115,9 +115,11 @@ def _repeated_headers(table: Table, used: Sequence[int]) -> Mask:
 def _units_row(table: Table, filled: Indices, outcome: int) -> list[int]:
     """A first row with no outcome, whose every word stands above a number."""
     (status, *first), (_, *second) = _row_texts(table, filled[:2], [outcome, *_examined_columns(table)])
-    words = [(cell, below) for cell, below in zip(first, second, strict=True) if fold(cell) not in MISSING_WORDS]
+    # A dash is the unit of a pure number.
+    absent = MISSING_WORDS - {"-"}
+    words = [(cell, below) for cell, below in zip(first, second, strict=True) if fold(cell) not in absent]
     is_units = words and all(looks_numeric(below) and not looks_numeric(cell) for cell, below in words)
-    return [int(filled[0])] if is_units and not status else []
+    return [int(filled[0])] if is_units and status in ("", "-") else []
 
 
 def _examined_columns(table: Table) -> range:

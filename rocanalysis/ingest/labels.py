@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rocanalysis.config.base import Label
 from rocanalysis.results.records import exact_text
 
-PADDING = " \t\r\n\x1a\u00a0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+PADDING = " \t\r\n\x00\x1a\u00a0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 MISSING_WORDS = frozenset(
     {"", ".", "..", "-", "--", "---", "–", "—", "?", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat"}
     | {"null", "\\n", "missing", "(missing)", "not available", "#n/a", "#na", "#null!"}

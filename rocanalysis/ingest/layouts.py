@@ -145,9 +145,11 @@ def _spread(source: Source, form: LongForm, study: Study) -> Source:
     by_marker = np.split(np.argsort(markers.index, kind="stable"), np.cumsum(np.bincount(markers.index)))
     names = NameIndex(markers.names)
     columns = {}
+    unused = np.ones(len(values), np.bool_)
     for name in marker_columns(study):
         if found := names.find(name) or np.flatnonzero(markers.matching([name])).tolist():
             own = by_marker[found[0]]
+            unused[own] = False
             places = np.full(len(first), -1)
             places[sample[own]] = np.arange(len(own))
             cells = values.take(own)
@@ -170,6 +172,9 @@ def _spread(source: Source, form: LongForm, study: Study) -> Source:
         f"The {counted(len(values), 'row')}, one for each result, were gathered into {len(first):,}, one for "
         f"each {'sample' if form.sample or study.visit else 'subject'}."
     )
+    if unused.any():
+        others = counted(int(unused.sum()), "row")
+        source.table.reading.append(f"The results in {others} belong to none of the study's markers.")
     return replace(source, columns=columns)
 
 

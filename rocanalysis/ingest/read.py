@@ -135,7 +135,9 @@ def _describe(cells: Cells, source: Source) -> str:
     values, words = int((~np.isnan(numbers.written.values)).sum()), int(numbers.words.sum())
     missing = len(cells) - values - words
     if values > words:
-        kind = "numeric" + (f" but for {counted(words, 'cell')}" if words else "")
+        kind = (
+            "numeric" + (f" but for {counted(words, 'cell')}" if words else "") + (", labelled" if cells.labels else "")
+        )
     else:
         found = categorise(cells)
         categories = int((~found.missing(source.keys.missing)).sum())

@@ -49,8 +49,8 @@ def _categories(cells: Cells, source: Source, fix: str) -> tuple[Indices, tuple[
 def _bins(cells: Cells, cuts: list[float], source: Source) -> tuple[Indices, tuple[str, ...]]:
     column = read_numbers(cells, source)
     refuse_cuts_beyond(cells, column, cuts, source.findings)
-    inner = [f"{spell(low)} to <{spell(high)}" for low, high in pairwise(cuts)]
-    names = [f"under {spell(cuts[0])}", *inner, f"{spell(cuts[-1])} or more"]
+    inner = [f"≥{spell(low)} and <{spell(high)}" for low, high in pairwise(cuts)]
+    names = [f"<{spell(cuts[0])}", *inner, f"≥{spell(cuts[-1])}"]
     index = np.searchsorted(cuts, column.values, side="right")
     return _compact(np.where(np.isnan(column.values), -1, index), names)
 
@@ -67,7 +67,8 @@ def read_group(group: Group, source: Source, is_positive: Mask) -> Grouping:
         source.findings.note(clause, cells.name)
     index = np.full(len(source), -1)
     index[members] = own
-    return Grouping(tuple(f"{group.column}={name}" for name in names), index, group.cases_only)
+    sign = "" if group.cuts else "="
+    return Grouping(tuple(f"{group.column}{sign}{name}" for name in names), index, group.cases_only)
 
 
 def _is_categorical(cells: Cells, words: Mask, is_number: Mask) -> bool:

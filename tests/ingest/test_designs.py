@@ -153,9 +153,9 @@ def test_bins_that_split_the_cases_only(read, refusal, visits):
     data = read(visits, groups=[{"column": "t", "cuts": [-4, -2, 50], "cases_only": True}])
     t = visits.t[visits.status == "case"]
     assert members(data.groups["t"]) == {
-        "t=under -4": (t < -4).sum(),
-        "t=-4 to <-2": ((t >= -4) & (t < -2)).sum(),
-        "t=-2 to <50": (t >= -2).sum(),
+        "t<-4": (t < -4).sum(),
+        "t≥-4 and <-2": ((t >= -4) & (t < -2)).sum(),
+        "t≥-2 and <50": (t >= -2).sum(),
     }
     assert (data.groups["t"].index[~data.is_positive] == -1).all()
     assert "`cuts`" in refusal(visits, groups="t")

@@ -38,6 +38,7 @@ def test_long_form(read):
     wide = read("id,status,crp,pct\n1,case,5,2\n2,control,1,<0.5\n3,case,7,\n", id="id", markers=["crp", "pct"])
     for name in "crp", "pct":
         np.testing.assert_array_equal(long.markers[name].values, wide.markers[name].values)
+    assert "results in 1 row belong to none" in " ".join(long.account.reading)
     assert list(long.subject_id) == list(wide.subject_id)
     assert (long.account.rows, long.account.markers) == (6, wide.account.markers)
 

@@ -39,6 +39,8 @@ SAME = {
     "totals": CLEAN + "Total,,1201.25\n",
     "statistics and notes": CLEAN + "\nSD,,600\nMean:,,300.3\nn,,4\n* measured twice\nSource: ward 3, in January\n",
     "repeated header": CLEAN.replace("\n3", "\n\ufeffid,status,level\n3"),
+    "padded with NUL": CLEAN.replace("1,case", "1,case\0"),
+    "dashes for units": "id,status,level\n-,,-\n" + ROWS,
     "units": "id,status,level\n,,mg/l\n" + ROWS,
     "remarks on some rows": "id,status,level,note\n" + ROWS.replace("1.25", '1.25,"fever, cough,\nthen 5"" rash"'),
     "anything in unused columns": "x,x,status,level\n" + "".join(f'=1/0 5" \0,{row}\n' for row in ROWS.split()),
