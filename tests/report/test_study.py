@@ -82,7 +82,7 @@ def test_the_methods_cover_just_what_was_run(ckbb, report, frame):
         assert word not in narrow.page.text
     assert "Obuchowski" in section(narrow, "methods")
     assert "Obuchowski" not in ckbb.page.text
-    assert "60 observations from 30 subjects" in narrow.page.text
+    assert re.search("covers 60 observations: .*? They come from 30 subjects", narrow.page.text)
 
 
 def test_ratings_are_named(report):

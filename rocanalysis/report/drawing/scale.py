@@ -13,7 +13,8 @@ from rocanalysis.report.numbers import given, level
 from rocanalysis.report.plots import Axis
 
 TICK = 3.0
-_LONGEST_UPRIGHT = 75
+_LONGEST_UPRIGHT = {False: 75, True: 55}
+"""Points, by whether a tick's text has room to wrap."""
 _LARGEST = 1e305
 """Values beyond are drawn as this, so that a range cannot overflow."""
 
@@ -101,7 +102,8 @@ def draw_x_axis(canvas: Canvas, scale: Scale, area: Area) -> float:
     canvas.strokes(places, area.bottom, places, area.bottom + TICK, Pen())
     room = float(np.diff(np.sort(places)).min(initial=area.width)) - 2 if scale.axis.ticks else canvas.width
     if any(text_width(word) > room for _, text in ticks for word in text.split()):
-        texts = [shortened(text, _LONGEST_UPRIGHT, min(max(int(room / LINE_HEIGHT), 1), 3)) for _, text in ticks]
+        most_lines = min(max(int(room / LINE_HEIGHT), 1), 3)
+        texts = [shortened(text, _LONGEST_UPRIGHT[most_lines > 1], most_lines) for _, text in ticks]
         for place, lines in zip(places, texts, strict=True):
             canvas.text(place - LINE_HEIGHT * (len(lines) - 1) / 2, top, lines, "right", upright=True)
         top += max(text_width(line) for lines in texts for line in lines) + 2

@@ -39,6 +39,10 @@ _PREDICTIVE: Measures = (
     ("npv", "Negative predictive value", PERCENT),
     ("accuracy", "Accuracy", PERCENT),
 )
+_ABOUT_CHOSEN = (
+    "At a data-driven cut-off, the intervals are adjusted to allow for its choice. Expected values average over "
+    "the cut-offs that the rule chose in resamples, so they can lie outside the intervals for this one."
+)
 _RULES_PER_TABLE = 3
 _MOST_TIES_LISTED = 6
 
@@ -111,7 +115,7 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
         f"Accuracy of {marker.label} at {'further cut-offs' if continued else 'each cut-off'}, with {marker.view.ci}s."
     )
     chosen = any(not rule.prespecified and has_interval(marker.row("sensitivity", rule.setting)) for rule in rules)
-    notes = ["At a data-driven cut-off, the intervals are adjusted to allow for its choice."] if chosen else []
+    notes = [_ABOUT_CHOSEN] if chosen else []
     header = ["Rule", *(capitalized(rule.description) for rule in rules)]
     return Table(caption, header, rows, notes, "l" + "c" * len(rules), widths=[25, *[75 // len(rules)] * len(rules)])
 

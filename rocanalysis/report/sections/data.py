@@ -8,7 +8,7 @@ from rocanalysis.report.numbers import count, counted
 from rocanalysis.report.plots import Flow, FlowStep
 from rocanalysis.report.sections import distributions
 from rocanalysis.report.sections.cautions import screened_cautions
-from rocanalysis.report.text import Strong, Text, capitalized, paragraphs_of
+from rocanalysis.report.text import Strong, Text, paragraphs_of
 from rocanalysis.report.view import StudyView
 from rocanalysis.results.account import ByStatus, DataAccount, Exclusion
 
@@ -69,12 +69,12 @@ def _flow(view: StudyView, markers: Sequence[MarkerView]) -> Figure:
     single = markers[0] if len(view.results.markers) == 1 else None
     exclusions = [*data.exclusions, *(data.markers[single.name].exclusions if single else [])]
     kept = data.markers[single.name].analysed if single else data.kept
-    leaving = [f"{capitalized(each.reason)}: {count(each.excluded.total)}" for each in exclusions]
+    leaving = [f"{each.reason}: {count(each.excluded.total)}" for each in exclusions]
     complete = single or not any(account.exclusions for account in data.markers.values())
     steps = [
         FlowStep(
             f"Read\n{counted(data.read.total, view.noun)}",
-            [f"Left out: {count(data.read.total - kept.total)}", *leaving] if len(leaving) > 1 else leaving,
+            [f"Left out: {count(data.read.total - kept.total)}", *leaving] if leaving else [],
         ),
         FlowStep(f"{'Analysed' if complete else 'Kept'}\n{counted(kept.total, view.noun)}"),
     ]

@@ -4,6 +4,7 @@ from rocanalysis.report.marker_view import MarkerView, without_routine_notes
 from rocanalysis.report.numbers import (
     AREA,
     PERCENT,
+    PROPORTION,
     count,
     estimate_phrase,
     has_estimate,
@@ -72,12 +73,13 @@ def rule_finding(marker: MarkerView, rule: RuleInfo) -> Text:
 def _outlook(marker: MarkerView, rule: RuleInfo) -> str:
     if rule.prespecified:
         return ""
-    hits, passes = (marker.row(f"{name}_validated", rule.setting) for name in ("sensitivity", "specificity"))
-    if not has_estimate(hits):
-        return f"It was chosen on these data; its accuracy on new subjects is {undefined(hits.note)}."
+    apparent, validated = (marker.row(name, rule.setting) for name in ("youden", "youden_validated"))
+    if not has_estimate(validated):
+        return f"It was chosen on these data; its accuracy on new subjects is {undefined(validated.note)}."
     return (
-        f"It was chosen on these data; for new subjects, resampling suggests sensitivity "
-        f"{PERCENT(hits.estimate)} and specificity {PERCENT(passes.estimate)}."
+        "It was chosen on these data, which tends to flatter it: Youden's J (sensitivity + specificity − 1) is "
+        f"{PROPORTION(apparent.estimate)} here, and about {PROPORTION(validated.estimate)} can be expected on "
+        "new subjects."
     )
 
 

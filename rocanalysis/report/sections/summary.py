@@ -57,12 +57,13 @@ def _subjects(view: StudyView, markers: Sequence[MarkerView]) -> str:
     data = view.results.data
     single = len(view.results.markers) == 1
     kept = data.markers[markers[0].name].analysed if single else data.kept
-    clustered = f" from {counted(data.clusters, 'subject')}" if data.clusters and kept == data.kept else ""
     positive, negative = (name[0].lower() + name[1:] for name in view.class_names.values())
     text = (
-        f"The analysis covers {counted(kept.total, view.noun)}{clustered}: "
+        f"The analysis covers {counted(kept.total, view.noun)}: "
         f"{count(kept.positive)} {positive} and {count(kept.negative)} {negative}."
     )
+    if data.clusters:
+        text += f" They come from {'at most ' * (kept != data.kept)}{counted(data.clusters, 'subject')}."
     split = view.study.validation and not view.study.validation.data
     apart = data.validation.read.total if data.validation and split else 0
     fates = {"left out": data.read.total - kept.total - apart, "kept apart for validation": apart}
@@ -135,8 +136,8 @@ def _table(view: StudyView, markers: Sequence[MarkerView]) -> Table:
     ]
     if not all(rule.prespecified for rule in rules):
         notes.append(
-            "A data-driven cut-off has the highest J in this sample. Its validated J, from the out-of-bag "
-            "bootstrap, is what it can be expected to achieve on new subjects."
+            "A data-driven cut-off has the highest J in this sample, and its intervals allow for that choice. Its "
+            "validated J, from the out-of-bag bootstrap, is what it can be expected to achieve on new subjects."
         )
     header = ["Marker", "AUC", "Test positive", "Sensitivity", "Specificity", "Youden's J"]
     return Table(
