@@ -26,9 +26,9 @@ def classes(rng, n0, n1, visits):
     return subject >= n0, subject if visits > 1 else None, noise
 
 
-def adjusted(rng, n0, n1, shift, kind, visits=1):
+def adjusted(rng, n0, n1, shift, kind, visits=1, confounding=1):
     ill, cluster, noise = classes(rng, n0, n1, visits)
-    covariate = noise() + ill
+    covariate = noise() + confounding * ill
     if kind == "categories":
         covariate = np.digitize(covariate, [-0.5, 0.5, 1.5])
     if kind == "pairs":
@@ -43,7 +43,7 @@ def adjusted(rng, n0, n1, shift, kind, visits=1):
 def scores(rng, n0, n1, shift, columns, visits=1):
     """The truth is what the fitted formula achieves in the population."""
     ill, cluster, noise = classes(rng, n0, n1, visits)
-    shifts = np.r_[shift, shift / 2, np.zeros(columns - 2)]
+    shifts = np.r_[shift, shift / 2, np.zeros(columns)][:columns]
     data = {str(place): noise() + each * ill for place, each in enumerate(shifts)}
     score = logistic_score(ill, data, cluster=cluster, repeats=3)
     weights = np.array(list(score.formula.coefficients.values()))
@@ -80,6 +80,7 @@ def calibrated(rng, subjects, mean, visits=1):
 SIZES = ((20, 20), (90, 15), (100, 100))
 CELLS = {
     "adjusted": [
+        partial(adjusted, n0=40, n1=40, shift=1, kind="linear", confounding=2),
         *(
             partial(adjusted, n0=n0, n1=n1, shift=shift, kind=kind)
             for kind in ("linear", "categories", "log-normal")
@@ -91,7 +92,7 @@ CELLS = {
     ],
     "scores": [
         *(partial(scores, n0=n0, n1=n1, shift=shift, columns=4) for n0, n1 in SIZES for shift in (0, 0.5, 1.5)),
-        partial(scores, n0=50, n1=50, shift=0, columns=2),
+        *(partial(scores, n0=50, n1=50, shift=shift, columns=columns) for shift in (0, 0.3) for columns in (1, 2)),
         partial(scores, n0=50, n1=50, shift=0.7, columns=10),
         *(partial(scores, n0=30, n1=30, shift=shift, columns=4, visits=4) for shift in (0, 1)),
     ],

@@ -187,8 +187,11 @@ def _linear(name: str, strata: _Strata, covariates: Floats) -> _Adjustment:
         (strata.scoring(residuals - shift).area - strata.scoring(residuals + shift).area) / (2 * spread)
         for shift in (predicted(spread * axis) for axis in axes)
     ]
+    # A residual is smaller than the error behind it, the more so the more its row pulls on the fit.
+    leverage = 1 / strata.sizes[0] + np.square(axes @ columns).sum(axis=0)
+    errors = residuals * negative / (1 - leverage).clip(0.1)
     adjusted = strata.scoring(residuals)
-    return _Adjustment(name, adjusted, gradient @ axes @ columns * residuals * negative, _misfit(adjusted, columns))
+    return _Adjustment(name, adjusted, gradient @ axes @ columns * errors, _misfit(adjusted, columns))
 
 
 def _misfit(strata: _Strata, covariates: Floats) -> float:
@@ -223,10 +226,12 @@ def _area_estimate(adjustment: _Adjustment, confidence: float) -> Estimate:
         (strata.placements - own_area) * np.sqrt(units / (units - 1).clip(1)),
         (strata.placements - auc) * np.sqrt(1 - 1 / positives.clip(1)),
     )
-    of_negatives = deviations * positives / (n1 * negatives) + adjustment.slope_influence
+    of_negatives = deviations * positives / (n1 * negatives)
     of_positives = (strata.placements - auc) / n1 * math.sqrt(sample.units[1] / (sample.units[1] - 1))
-    variance = variance_from(auc, sample, np.where(negative, of_negatives, of_positives))
-    return score_interval(_of_equal_worth(strata), variance, confidence)
+    influence = np.where(negative, of_negatives, of_positives)
+    known_slopes, variance = (variance_from(auc, sample, influence + each) for each in (0, adjustment.slope_influence))
+    inflation = max(variance.total / known_slopes.total, 1) if known_slopes.total else 1
+    return score_interval(_of_equal_worth(strata, units, inflation), variance, confidence)
 
 
 def _negative_units(strata: _Strata) -> Floats:
@@ -239,15 +244,22 @@ def _negative_units(strata: _Strata) -> Floats:
     return np.asarray(np.bincount(pairs // width)[strata.index], dtype=np.float64)
 
 
-def _of_equal_worth(strata: _Strata) -> Sample:
-    """A plain sample with the same information: negatives count for less where there are few to many positives."""
+def _of_equal_worth(strata: _Strata, units: Floats, inflation: float) -> Sample:
+    """A plain sample with the same information.
+
+    Negatives count for less where there are few to many positives, and everyone does where estimating the
+    slopes has inflated the variance.
+    """
     sample = strata.sample
     weights = strata.sizes[1] / strata.sizes[0] * ~sample.is_positive
     if sample.cluster is None:
         negatives = np.sum(strata.count * weights) ** 2 / np.sum(strata.count * weights**2)
     else:
         negatives = kish_size(sample.by_cluster(weights))
-    sizes = np.array([negatives, sample.effective_sizes[1]]).round().clip(2).astype(np.int64)
+    worth = np.array([negatives, sample.effective_sizes[1]])
+    # The last term of Mann and Whitney's variance, 1 / n0 + 1 / n1 + 1 / (n0 n1), matters in small strata.
+    pairing = np.average(1 / units, weights=strata.count * sample.is_positive) / worth[1]
+    sizes = (worth / inflation / (1 + pairing / np.sum(1 / worth))).round().clip(2).astype(np.int64)
     return Sample(np.array([False, True]), np.array([0.0, 1.0]), count=sizes)
 
 

@@ -31,7 +31,7 @@ THRESHOLDS = np.arange(1, 100) / 100
 @dataclass(frozen=True)
 class Calibration:
     measures: Estimates
-    """`calibration_intercept`, `observed_to_expected`, `brier` and `brier_reference`."""
+    """`calibration_intercept`, `observed_to_expected`, `brier`, and `brier_reference` for the prevalence alone."""
     groups: dict[str, Floats]
     """Subjects grouped by prediction: `predicted`, `observed`, its `lower` and `upper` limit, and `size`."""
     smooth: dict[str, Floats]
@@ -80,7 +80,7 @@ def calibration(predictions: Sample, prevalence: float | None, confidence: float
             calibration_intercept=_coefficient(sample, partial(_intercept, shift=shift, by_class=by_class), confidence),
             observed_to_expected=Estimate(share / expected) if expected else Estimate.undefined("every risk is 0"),
             brier=_brier(sample, weights, confidence, by_class=by_class),
-            brier_reference=Estimate(share * (1 - share), note="of predicting the prevalence for everyone"),
+            brier_reference=Estimate(share * (1 - share)),
         )
         return Calibration(found, _groups(sample, weights, shift, confidence), _smooth(sample, shift))
 

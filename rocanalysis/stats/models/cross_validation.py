@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rocanalysis.stats.arrays import Bools, Floats, Ints
-from rocanalysis.stats.auc import score_interval
+from rocanalysis.stats.auc import CHANCE, score_interval
 from rocanalysis.stats.bands import fpr_grid
 from rocanalysis.stats.curve import area, trace
 from rocanalysis.stats.estimate import Estimate
@@ -119,8 +119,11 @@ def _with_interval(
         dependence = min(np.sum(refitting / sizes[status] ** 2) / np.sum(deviations**2), _MOST_DEPENDENCE)
         pairing = pairs_missed * auc * (1 - auc) / (3 * units.prod())
         widening = math.sqrt(1 + dependence + min(pairing / variance.total, pairs_missed))
-    level = 1 - two_sided_p(widening * critical_value(confidence))
-    plain = score_interval(sample, variance, min(level, 1 - 1e-15))
-    statistic = plain.statistic / widening
-    name = "score_cross_validated"
+    level = min(1 - two_sided_p(widening * critical_value(confidence)), 1 - 1e-15)
+    plain = score_interval(sample, variance, level)
+    if auc < CHANCE:
+        # With no signal, what the training folds see by chance is reversed in the one held out. That drags
+        # the estimate down, but is no evidence that the score is worse than chance.
+        plain = replace(plain, upper=score_interval(sample, replace(variance, area=CHANCE), level).upper, statistic=0)
+    statistic, name = plain.statistic / widening, "score_cross_validated"
     return replace(plain, se=widening * plain.se, interval=name, statistic=statistic, p_value=two_sided_p(statistic))

@@ -5,10 +5,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy import special
+from threadpoolctl import ThreadpoolController
 
 from rocanalysis.stats.arrays import Bools, Floats, Ints
 from rocanalysis.stats.estimate import UndefinedError
@@ -79,12 +80,15 @@ class LogisticFit:
         return total
 
 
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
 @contextmanager
 def one_thread() -> Iterator[None]:
     """BLAS sums in an order that depends on its number of threads, and no result may."""
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1, user_api="blas"):
+    with _blas().limit(limits=1):
         yield
 
 

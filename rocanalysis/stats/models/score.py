@@ -136,16 +136,19 @@ def fit_score(
         inflated = fit.kept[variance_inflation(fit) > _INFLATED]
     coefficients = Estimates({INTERCEPT: estimates[INTERCEPT]})
     coefficients.update({term.name: estimates.get(term.name, Estimate(0, note="reference")) for term in terms})
+    redundant = tuple(name for place, name in enumerate(names) if place not in fit.kept)
+    odds_ratios = Estimates({term.name: _exponential(coefficients[term.name]) for term in terms})
+    odds_ratios.update(dict.fromkeys(redundant, Estimate.undefined("it is constant, or determined by earlier terms")))
     formula = _formula(terms, coefficients, recipe.log)
     scored = replace(sample, score=formula.apply(predictors))
     cutoff, at_cutoff = _youden_cutoff(scored, judged, confidence)
     return FittedScore(
         formula=replace(formula, cutoff=cutoff),
         coefficients=coefficients,
-        odds_ratios=Estimates({term.name: _exponential(coefficients[term.name]) for term in terms}),
+        odds_ratios=odds_ratios,
         penalized=fit.penalized,
         collinear=tuple(names[place] for place in inflated if fitted[place - 1].level is None),
-        redundant=tuple(name for place, name in enumerate(names) if place not in fit.kept),
+        redundant=redundant,
         parameters=len(fit.kept) - 1,
         apparent_auc=float(area(scored.tally.counts[None])[0]),
         cross_validated=judged,

@@ -53,7 +53,7 @@ def _adjustment(view: StudyView) -> list[Text]:
     modelled = set(markers) != {"categories"}
     return [
         [f"Curves were adjusted for {listing(map(view.label, view.study.covariates))}", cite(_JANES), "."],
-        f"Each positive result was placed among the negatives' {listing(ways, 'or')}"
+        f"Each positive result was placed among the negative ones {listing(ways, 'or')}"
         f"{', and always within the categories of any categorical covariate' * modelled}.",
         "The adjusted AUC has a score interval, with a variance from influence functions"
         f"{' that includes the error of the regression' * any('linear' in model for model in markers)}"

@@ -1,7 +1,7 @@
 """Logistic scores: what they achieve under cross-validation, what the added terms add, and their formulas."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from rocanalysis.config.models import Score
 from rocanalysis.report.document import Block, Columns, Details, Figure, Paragraph, Section, Stack, Table
@@ -59,13 +59,13 @@ def contribute(view: StudyView) -> Contribution:
     return Contribution([section], [joined(summary)] if summary else [])
 
 
-def formula(score: Subject, terms: Iterable[tuple[str, float]]) -> Text:
+def formula(score: Subject, terms: Iterable[tuple[str, float]], style: Callable[[float], str] = _WEIGHT) -> Text:
     """`terms` starts with the intercept. A category counts 1 where it applies, and else 0."""
     (_, intercept), *others = terms
-    parts = [_WEIGHT(intercept)]
+    parts = [style(intercept)]
     for term, weight in others:
         if weight:
-            parts.append(f"{'+' if weight > 0 else '−'}\u00a0{_WEIGHT(abs(weight))}\u00a0×\u00a0{term}")
+            parts.append(f"{'+' if weight > 0 else '−'}\u00a0{style(abs(weight))}\u00a0×\u00a0{term}")
     return [Strong(score.name), f" = {' '.join(parts)}"]
 
 
@@ -120,15 +120,10 @@ def _blocks(score: Subject) -> list[Block]:
 
 def _finding(score: Subject) -> Text:
     columns = _named(score, score.view.study.scores[score.name].columns())
-    reading = {0: " The interval includes 0.5, the value of chance.", -1: " That is worse than chance."}
-    side = side_of_chance(score.row("auc", CROSS_VALIDATED))
+    unsettled = side_of_chance(score.row("auc", CROSS_VALIDATED)) == 0
     auc = Strong(score.phrase("auc", CROSS_VALIDATED, ci=True))
-    return [
-        f"The score of {columns} had a cross-validated AUC of ",
-        auc,
-        ".",
-        "" if side is None else reading.get(side, ""),
-    ]
+    reading = " The interval includes 0.5, the value of chance." * unsettled
+    return [f"The score of {columns} had a cross-validated AUC of ", auc, f".{reading}"]
 
 
 def _added_value(score: Subject) -> Text:
@@ -214,6 +209,9 @@ def _performance(score: Subject) -> Table:
 
 def _odds_ratios(score: Subject) -> Table:
     view = score.view
+    keys = view.study.scores[score.name]
+    labels = {name: view.label_with_unit(name) for name in keys.columns()}
+    labels |= {f"ln({name})": f"ln({view.label(name)})" for name in keys.log}
     rows: list[list[Text]] = []
     for ratio in score.rows("odds_ratio"):
         if ratio.note == "reference":
@@ -221,9 +219,9 @@ def _odds_ratios(score: Subject) -> Table:
             continue
         weight = score.row("coefficient", ratio.method, ratio.setting).estimate
         p_value = p_cell(without_note(ratio), view.confidence) if has_interval(ratio) else "–"
-        rows.append([view.label_with_unit(ratio.setting), MEASURE(weight), estimate_cell(ratio, RATIO), p_value])
+        rows.append([labels.get(ratio.setting, ratio.setting), MEASURE(weight), estimate_cell(ratio, RATIO), p_value])
     note = "An odds ratio is for one unit more, or against the reference category, with the other terms held fixed."
-    if view.study.scores[score.name].log:
+    if keys.log:
         note += " One unit of a natural logarithm (ln) is a 2.72-fold rise."
     header = ["Term", "Coefficient", f"Odds ratio ({view.ci})", "p"]
     return Table(f"The terms of {score.label}.", header, rows, [note], "lrcr")

@@ -72,8 +72,8 @@ def _rules(subject: Subject) -> list[_Judged]:
     if keys := view.study.scores.get(subject.name):
         if not (cutoff := subject.find("cutoff", _EMPIRICAL, "fixed")):
             return []
-        origin = "fixed in advance" if keys.coefficients else "highest Youden index"
-        return [_Judged(subject, "fixed", f"≥\u00a0{MEASURE(cutoff.estimate)}", origin)]
+        origin, style = ("fixed in advance", given) if keys.coefficients else ("highest Youden index", MEASURE)
+        return [_Judged(subject, "fixed", f"≥\u00a0{style(cutoff.estimate)}", origin)]
     rules = [rule for rule in view.results.rules if rule.marker == subject.name and rule.positive_when]
     by_text: dict[str, _Judged] = {}
     for rule in sorted(rules, key=lambda rule: (not rule.prespecified, rule.kind != "two_sided")):
@@ -125,7 +125,7 @@ def _formulas(subjects: Sequence[Subject]) -> list[Block]:
     for subject in subjects:
         if (keys := subject.view.study.scores.get(subject.name)) and keys.coefficients:
             rule = "" if keys.cutoff is None else f"; positive from {given(keys.cutoff)} on"
-            blocks.append(Paragraph(["Fixed in advance: ", formula(subject, frozen_terms(keys)), rule, "."]))
+            blocks.append(Paragraph(["Fixed in advance: ", formula(subject, frozen_terms(keys), given), rule, "."]))
     return blocks
 
 
@@ -166,7 +166,7 @@ def _rule_tables(view: StudyView, rules: Sequence[_Judged]) -> list[Block]:
     where = " in the validation data" * bool(rules[0].subject.group)
     header = ["Test positive", "Sensitivity", "Specificity", "Positive likelihood ratio", "Negative likelihood ratio"]
     tables: list[Block] = [
-        Table(f"Accuracy of each rule{where}, with {view.ci}s.", header, rows, align="lcccc", stacked=True)
+        Table(f"Accuracy of each rule{where}, with {view.ci}s.", header, rows, (), "lcccc", True, (26, 21, 21, 16, 16))
     ]
     assumed = {f", {stated(share)}": level(share) for share in view.study.prevalence}
     predictive: list[list[Text] | Subhead] = [
@@ -204,7 +204,7 @@ def _freezing(subjects: Sequence[Subject]) -> list[Block]:
     for subject in subjects:
         frozen = replace(subject, group="").curve("frozen", "yaml")
         if frozen and subject.name not in subject.view.study.scores:
-            lines += [Paragraph([Code(subject.name), ": ", Code(line)]) for line in frozen.labels]
+            lines += [Paragraph(["Under ", Code(subject.name), ": ", Code(line)]) for line in frozen.labels]
     how = (
         "Data-driven cut-offs are derived again on every run, and move if the derivation data are revised. "
         "To keep them as they are now, put these keys under their markers in the config."
