@@ -11,7 +11,7 @@ from rocanalysis.archive.manifest import Manifest, with_paths
 from rocanalysis.results import Row
 
 NUMBERS = ("estimate", "se", "lower", "upper", "statistic", "df", "p_value", "p_adjusted")
-LEADING_METHODS = ("empirical", "score", "delong")
+LEADING_METHODS = ("empirical", "score", "mcnemar", "delong")
 
 
 @dataclass(frozen=True)
@@ -99,5 +99,7 @@ def counts(account: Account, prefix: str = "") -> dict[str, Count]:
 
 def is_leading(row: Row, findings: Findings) -> bool:
     """Whether the report leads with this row, rather than keeping it among the alternatives."""
+    if row.quantity == "added_value":
+        return True
     present = (method for method in LEADING_METHODS if (*row.key[:4], method, row.setting) in findings.by_key)
     return row.method == next(present, None) and "interval " not in row.setting

@@ -55,6 +55,19 @@ def test_an_assay_that_reads_low_keeps_its_auc_but_drifts_and_ruins_a_fixed_cuto
     assert fired(project, *rules, **keys) == [(2, "max_drift"), (3, "max_drop")]
 
 
+def test_a_growing_validation_file_is_watched(project):
+    later = type(project)(project.folder)
+    later.data = project.folder / "later.csv"
+    rules = [{"group": "validation", "min_estimate": 0.7}, {"min_estimate": 0.7}, {"max_drift": 0.1}]
+    keys = {"id": "mrn", "validation": {"data": "later.csv"}}
+    later.write_data(project.patients(60, first=40))
+    assert fired(project, *rules, **keys) == []
+    later.write_data(project.patients(60, first=40) + project.patients(200, first=100, separation=0))
+    assert fired(project, *rules, **keys) == [(1, "min_estimate"), (3, "max_drift")]
+    assert project.alerts()[0]["key"]["group"] == "validation"
+    assert json.loads((project.runs()[1] / "run.json").read_text())["turnover"]["added"] == 200
+
+
 def test_drift_among_added_rows_needs_no_identifier_and_can_be_accepted(project):
     rules = [{"max_drift": 0.1}, {"max_drift": 0.1, "since": 3}]
     rows = project.patients(600)

@@ -1,6 +1,7 @@
 """The commands, as a user types them."""
 
 import json
+import shutil
 
 import pytest
 
@@ -43,6 +44,7 @@ def test_broken_studies_stop_no_other_and_keep_their_last_report(finished):
 
     settled = times()
     finished.data.touch()
+    shutil.rmtree(finished.out / ".work")
     printed = finished.run("run", status=3)
     assert (printed.count("(up to date)"), times()) == (2, settled)
 
