@@ -33,6 +33,7 @@ _LIBRARY = {
     "statistic. Part 2: asymptotic methods and evaluation. Stat Med 2006;25:559–573.",
     "obuchowski1997": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567–578.",
     "rubin1981": "Rubin DB. The Bayesian bootstrap. Ann Stat 1981;9:130–134.",
+    "weerahandi1993": "Weerahandi S. Generalized confidence intervals. J Am Stat Assoc 1993;88:899–905.",
     "wilson1927": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
     "J Am Stat Assoc 1927;22:209–212.",
     "youden1950": "Youden WJ. Index for rating diagnostic tests. Cancer 1950;3:32–35.",

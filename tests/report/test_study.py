@@ -16,7 +16,7 @@ from rocanalysis.results import Results
 # The names in `Row.interval` that the methods have a sentence for. A new one needs its sentence first.
 DESCRIBED_INTERVALS = {
     *("score", "wald", "logit", "hanley_mcneil", "bootstrap", "bayesian_bootstrap", "near_optimal", "quantile"),
-    *("delta", "delta_log", "delta_probit"),
+    *("delta", "delta_log", "delta_probit", "ellipse", "pivotal"),
     *(name + way for name in ("wilson", "modified_wilson", "mover") for way in ("", "_optimism", "_out_of_bag")),
 }
 

@@ -23,6 +23,12 @@ _AUC_INTERVALS: dict[str, Text] = {
     "logit": "the Wald interval on the logit scale",
     "bootstrap": "the stratified percentile bootstrap interval",
 }
+_BINORMAL_INTERVALS: dict[str, Text] = {
+    "delta": "Intervals of the binormal AUC and parameters use the delta method",
+    "ellipse": "Limits of binormal partial areas, points and bands are their extremes over the confidence ellipse "
+    "of the probit of the AUC and log b",
+    "pivotal": ["Limits at the model's optimal cut-off are generalised confidence intervals", cite("weerahandi1993")],
+}
 
 
 def methods_section(view: StudyView, markers: Sequence[MarkerView], further: Sequence[Text]) -> Section:
@@ -103,7 +109,7 @@ def _areas(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]) 
             [
                 "The Bayesian bootstrap",
                 cite("rubin1981"),
-                f", with a prior weight of half a subject beyond the extremes of each class, gave {made}.",
+                f", with a small prior weight beyond the extremes of each class, gave {made}.",
             ]
         )
     return texts
@@ -202,10 +208,9 @@ def _other_estimators(rows: Sequence[Row]) -> list[Text]:
         )
     if "ordinal_binormal" in fitted:
         texts.append(["A binormal curve was fitted to ratings by maximum likelihood", cite("dorfman1969"), "."])
-    if any(row.interval.startswith("delta") for row in rows):
-        texts.append(
-            "Binormal intervals use the delta method" + ", allowing for an estimated λ" * ("estimated" in powers) + "."
-        )
+    for name, words in _BINORMAL_INTERVALS.items():
+        if any(row.interval.startswith(name) for row in rows):
+            texts.append([words, ", allowing for an estimated λ" * (name == "delta" and "estimated" in powers), "."])
     return texts
 
 
