@@ -146,7 +146,8 @@ def _thresholds(marker: MarkerRun, asked: list[Asked], reported: list[float], fi
                 costs.false_negative * share * misses + costs.false_positive * (1 - share) * alarms
             )
     note = f"{len(points)} of the {len(sample.tally.values)} cut-offs" * (len(points) < len(sample.tally.values))
-    findings.add_series("thresholds", "empirical", columns, note=note)
+    labels = (positive_when(marker, cutoff) for cutoff in columns["cutoff"].tolist())
+    findings.add_series("thresholds", "empirical", columns, labels=labels, note=note)
 
 
 def analyse_indeterminate(marker: MarkerRun, rows: Bools, findings: Findings) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from rocanalysis.analysis.areas import add_average_precision, add_curve, analyse_areas
 from rocanalysis.analysis.cautions import caution_about
-from rocanalysis.analysis.comparisons import compare_markers
+from rocanalysis.analysis.comparisons import caution_about_unused_keys, compare_markers
 from rocanalysis.analysis.decisions import analyse_decisions, analyse_indeterminate
 from rocanalysis.analysis.describe import describe, describe_baseline
 from rocanalysis.analysis.findings import Findings
@@ -49,6 +49,7 @@ def analyse(dataset: Dataset, study: Study, progress: Callable[[str], None] = la
     if dataset.groups:
         progress("analysing subgroups")
         analyse_subgroups(usable, dataset, study, findings)
+    caution_about_unused_keys(study, findings)
     analyse_models(usable, dataset, study, findings, progress)
     return Results(
         study=study,

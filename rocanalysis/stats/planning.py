@@ -6,15 +6,17 @@ land beyond the point at which the limit, computed as for real data, just touche
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
-from rocanalysis.stats.auc import score_interval
+from rocanalysis.stats.auc import score_interval, score_variance
+from rocanalysis.stats.compare.difference import contrast_variance
+from rocanalysis.stats.compare.score import Share, correlations, score_difference
 from rocanalysis.stats.delong import AreaVariance
 from rocanalysis.stats.estimate import Estimate, UndefinedError
-from rocanalysis.stats.intervals import boundary, mover_difference
+from rocanalysis.stats.intervals import boundary, critical_value
 from rocanalysis.stats.sample import Sample
 
 MOST_PER_CLASS = 10**8
@@ -34,26 +36,35 @@ class Design:
         share = 1 / (1 + self.sd_ratio**2)
         pair, negative, positive = (_joint_excess(first, second, correlation * s) for s in (1, share, 1 - share))
         pairs = self.negatives * self.positives
-        return (pair / 2 + (self.positives - 1) * negative) / pairs, (
-            pair / 2 + (self.negatives - 1) * positive
-        ) / pairs
-
-    def interval(self, auc: float, confidence: float) -> Estimate:
-        """What a typical sample with this empirical area would report."""
-        sizes = Sample(np.array([False, True]), np.arange(2.0), count=np.array([self.negatives, self.positives]))
-        return score_interval(sizes, AreaVariance(auc, *self.covariance(auc, auc, 1)), confidence)
+        from_negatives = (pair / 2 + (self.positives - 1) * negative) / pairs
+        from_positives = (pair / 2 + (self.negatives - 1) * positive) / pairs
+        return from_negatives, from_positives
 
     def variance(self, auc: float) -> float:
         return sum(self.covariance(auc, auc, 1))
 
+    def typical(self, auc: float) -> tuple[Sample, AreaVariance]:
+        """What the intervals need to know of a typical sample with this empirical area."""
+        sizes = Sample(np.array([False, True]), np.arange(2.0), count=np.array([self.negatives, self.positives]))
+        return sizes, AreaVariance(auc, *self.covariance(auc, auc, 1))
+
+    def interval(self, auc: float, confidence: float) -> Estimate:
+        return score_interval(*self.typical(auc), confidence)
+
+    @property
+    def discounted(self) -> "Design":
+        """Estimating the variance costs a test about one subject of each class (Guenther 1981)."""
+        return replace(self, negatives=self.negatives - 1, positives=self.positives - 1)
+
 
 def power_against(design: Design, auc: float, null: float, confidence: float) -> float:
     """The chance that the AUC's interval lies wholly on the true side of `null`."""
+    design = design.discounted
     if auc < null:
         auc, null = 1 - auc, 1 - null
     if design.interval(1 - 1e-9, confidence).lower <= null:
         return 0
-    critical = boundary(lambda seen: design.interval(seen, confidence).lower <= null, null, 1 - 1e-9)
+    critical = boundary(lambda seen: design.interval(seen, confidence).lower <= null, null, 1 - 1e-9, steps=24)
     # The beta distribution with the area's mean and variance follows its skew near 1.
     concentration = auc * (1 - auc) / design.variance(auc) - 1
     return float(special.betaincc(auc * concentration, (1 - auc) * concentration, critical))
@@ -63,15 +74,18 @@ def power_to_exceed(
     design: Design, aucs: tuple[float, float], correlation: float, bound: float, confidence: float
 ) -> float:
     """The chance that the lower limit for the first AUC less the second lies above `bound`."""
-    variances = np.array([design.variance(auc) for auc in aucs])
-    covariance = sum(design.covariance(*aucs, correlation))
-    se = math.sqrt(variances.sum() - 2 * covariance)
+    design = design.discounted
+    between = sum(design.covariance(*aucs, correlation))
+    covariance = np.array([[design.variance(aucs[0]), between], [between, design.variance(aucs[1])]])
+    se = math.sqrt(contrast_variance(covariance))
     # How each area moves, on average, when their difference is one standard error high.
-    drift = (variances - covariance) * [1, -1] / se
+    drift = covariance @ [1, -1] / se
+    shrunk = correlations(covariance, [design.typical(auc)[0] for auc in aucs])[0, 1]
 
     def falls_short(errors: float) -> bool:
-        first, second = (design.interval(auc, confidence) for auc in np.clip(aucs + errors * drift, 1e-9, 1 - 1e-9))
-        return mover_difference(first, second, covariance / math.sqrt(variances.prod())).lower <= bound
+        seen = np.clip(aucs + errors * drift, 1e-9, 1 - 1e-9)
+        first, second = (Share(auc, score_variance(*design.typical(auc))) for auc in seen)
+        return score_difference(first, second, shrunk, se).statistic(bound) <= critical_value(confidence)
 
     return float(special.ndtr(-boundary(falls_short, -6, 6, steps=24)))
 

@@ -1,0 +1,1 @@
+"""Times every feature through each interface, beside its peers: `make bench`."""
