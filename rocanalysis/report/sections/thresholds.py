@@ -65,17 +65,17 @@ def rating_table(marker: MarkerView) -> list[Table]:
 
 
 def explorer(marker: MarkerView) -> list[Explorer]:
-    table, view = _rising(marker), marker.view
-    if table is None:
+    table, series, view = _rising(marker), marker.curve("thresholds"), marker.view
+    if table is None or series is None:
         return []
     cutoffs = table["cutoff"]
     youden, own = marker.row("cutoff", "youden").estimate, marker.row("prevalence", "youden")
-    reported = {marker.row("cutoff", rule.setting).estimate: rule.positive_when for rule in marker.usable_rules}
+    worded = dict(zip(series.columns["cutoff"], series.labels, strict=True))
     analysed = view.results.data.markers[marker.name].analysed
     return [
         Explorer(
             name=marker.label,
-            rules=[view.with_unit(marker.name, reported.get(c) or marker.info.rule_text(c)) for c in cutoffs],
+            rules=[view.with_unit(marker.name, worded[cutoff]) for cutoff in cutoffs],
             true_positives=[int(n) for n in table["true_positives"]],
             false_positives=[int(n) for n in table["false_positives"]],
             positives=analysed.positive,
@@ -84,7 +84,7 @@ def explorer(marker: MarkerView) -> list[Explorer]:
             negative_label=view.class_names["negative"],
             start=cutoffs.index(youden) if youden in cutoffs else len(cutoffs) // 2,
             prevalence=next(iter(view.study.prevalence), own.estimate if has_estimate(own) else None),
-            note=f"It offers {series.note}." if (series := marker.curve("thresholds")) and series.note else "",
+            note=f"It offers {series.note}." if series.note else "",
             unfolded=len(view.markers) == 1,
         )
     ]
