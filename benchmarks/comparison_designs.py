@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import product
 
 import numpy as np
-from benchmarks.coverage.designs import Design
-from benchmarks.coverage.populations import Population
 
+from benchmarks.intervals.designs import Design
+from benchmarks.intervals.populations import Population
 from rocanalysis.stats.sample import Sample
 
 
@@ -122,3 +122,8 @@ def binary_designs() -> Iterator[Comparison]:
         yield Comparison("binary", "normal", pair, (5, positives), link, "binary")
     for pair, positives, link, within in product(aucs[1::2], (10, 40), (0.6, "unpaired"), (0.3, 0.9)):
         yield Comparison("clustered", "normal", pair, (5, positives), link, "binary", within)
+
+
+def subgroup_designs() -> Iterator[Comparison]:
+    for index, (aucs, sizes) in enumerate(product(((0.76, 0.76), (0.9, 0.6), (0.76, 0.97)), SIZES)):
+        yield Comparison("grid", FAMILIES[index % 3], aucs, sizes, ("unpaired", "unequal")[index // 3 % 2])

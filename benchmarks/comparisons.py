@@ -10,23 +10,27 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from benchmarks.coverage.populations import Population
 
 from benchmarks import comparison_designs as designs
 from benchmarks.comparison_designs import Comparison
+from benchmarks.intervals.populations import Population
+from rocanalysis.stats.accuracy import Table
 from rocanalysis.stats.binormal import WHOLE_AREA
 from rocanalysis.stats.compare.areas import Areas
-from rocanalysis.stats.compare.binary import Verdicts, exact_mcnemar, paired_difference, unpaired_difference
+from rocanalysis.stats.compare.binary import MEASURES, Verdicts, exact_mcnemar, paired_difference, unpaired_difference
 from rocanalysis.stats.compare.binormal import BinormalPair, Fitted
 from rocanalysis.stats.compare.difference import Difference, Tested
+from rocanalysis.stats.compare.overall_cutoff import measures_with_optimism
 from rocanalysis.stats.compare.resampled import Redrawn, bootstrap_difference, crossing, summary_difference
 from rocanalysis.stats.compare.venkatraman import venkatraman
+from rocanalysis.stats.cutoffs import chosen_cutoff
 from rocanalysis.stats.empirical import empirical_summary
 from rocanalysis.stats.estimate import Estimate, UndefinedError
 from rocanalysis.stats.intervals import critical_value
 from rocanalysis.stats.normal_model import NormalModel
 from rocanalysis.stats.ordinal import fit_ordinal
 from rocanalysis.stats.resampling import resample
+from rocanalysis.stats.rules import YOUDEN
 from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.summaries import Height, PartialArea, Summary
 
@@ -82,8 +86,8 @@ def areas(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
 
 def joint(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
     found = Areas(samples)
-    yield from reject("Joint, score", found.joint_score())
-    yield from reject("Joint, DeLong", found.joint_delong())
+    yield from reject(f"Joint of {len(samples)}, score", found.joint_score())
+    yield from reject(f"Joint of {len(samples)}, DeLong", found.joint_delong())
 
 
 def parts(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
@@ -129,6 +133,24 @@ def binary(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
         yield from reject("At a cut-off, exact McNemar", exact_mcnemar(*pair))
 
 
+def overall_cutoff(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
+    whole = replace(samples[0], score=np.fmax(samples[0].score, samples[1].score))
+    try:
+        chosen = chosen_cutoff(resample([whole], REPLICATES, run)[0], YOUDEN, 0.95)
+    except UndefinedError:
+        return
+    cutoff, rates = chosen.cutoff.estimate, chosen.measures
+    optimism = tuple(rates[name].estimate - rates[f"{name}_validated"].estimate for name in MEASURES)
+    truths = [population.rates(cutoff)[1] for population in design.populations]
+    found = measures_with_optimism(Table.of(samples[1], whole.score >= cutoff), optimism, 0.95)["sensitivity"]
+    yield "Overall cut-off: a subgroup's sensitivity", "coverage", found.lower <= truths[1] <= found.upper
+    difference = unpaired_difference(*(Verdicts(sample, 1, whole.score >= cutoff) for sample in samples))
+    equal = design.aucs[0] == design.aucs[1]
+    for outcome in judge("Overall cut-off: the difference", difference, truths[0] - truths[1]):
+        if equal or outcome[1] != "size":
+            yield outcome
+
+
 Part = tuple[Callable[[Comparison, list[Sample], int], Outcomes], Callable[[], Iterator[Comparison]]]
 PARTS: dict[str, Part] = {
     "areas": (areas, designs.rank_designs),
@@ -137,6 +159,7 @@ PARTS: dict[str, Part] = {
     "permutations": (permutations, designs.equal_curve_designs),
     "binormal": (binormal, designs.binormal_designs),
     "binary": (binary, designs.binary_designs),
+    "cutoff": (overall_cutoff, designs.subgroup_designs),
 }
 Rates = dict[str, dict[str, list[tuple[float, int, Comparison]]]]
 

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-import numpy as np
-
 from rocanalysis.analysis.areas import add_curve, add_summary
 from rocanalysis.analysis.decisions import add_measures
 from rocanalysis.analysis.findings import Findings
@@ -16,7 +14,7 @@ from rocanalysis.config import Study
 from rocanalysis.ingest.dataset import Dataset, Grouping
 from rocanalysis.stats.accuracy import AT_SAMPLE_PREVALENCE, CELLS, Table, measures
 from rocanalysis.stats.compare.binary import MEASURES, unpaired_difference
-from rocanalysis.stats.cutoffs import apparent_only, validated_measures
+from rocanalysis.stats.compare.overall_cutoff import measures_with_optimism
 from rocanalysis.stats.estimate import Estimates
 
 MOST_COMPARED_IN_FULL = 6
@@ -79,23 +77,14 @@ def _apply_rule(
     """The whole sample's cut-off in one subgroup. Even one that lacks a class has a sensitivity or a specificity."""
     sample, confidence = run.sample, run.study.confidence
     table = Table.of(sample, sample.score >= sample.sign * run.cutoffs[setting])
-    found = measures(table, confidence) if optimism is None else _allowing_for(optimism, table, confidence)
+    found = measures(table, confidence) if optimism is None else measures_with_optimism(table, optimism, confidence)
     if run.lacks_a_class:
         findings.add_all("empirical", {name: found[name] for name in (*CELLS, *MEASURES[::-1])}, setting)
         return
     # With shared negatives, a subgroup has no prevalence of its own.
     left_out = AT_SAMPLE_PREVALENCE if grouping.cases_only else ()
-    kept = {name: each for name, each in found.items() if name not in left_out and not name.endswith("_validated")}
+    kept = {name: each for name, each in found.items() if name not in left_out}
     add_measures(run, Estimates(kept), setting, findings)
-
-
-def _allowing_for(optimism: tuple[float, float], table: Table, confidence: float) -> Estimates:
-    """The subgroup helped to choose the cut-off, so its limits stretch as those of the whole sample do."""
-    if math.isnan(sum(optimism)):
-        return apparent_only(table, "the cut-off was chosen on these data and could not be validated")
-    apparent = np.array([table.share(name, confidence).estimate for name in MEASURES])
-    specificity, sensitivity = np.nan_to_num(apparent - optimism).clip(0, 1)
-    return validated_measures(table, np.array([[1 - specificity, sensitivity]]), confidence, "")
 
 
 def _compare(

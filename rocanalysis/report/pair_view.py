@@ -60,7 +60,9 @@ class Pair:
     @property
     def names(self) -> tuple[str, str]:
         row = self.rows[0]
-        return (row.group, row.versus) if self.of_groups else (self.view.label(row.marker), self.view.label(row.versus))
+        if self.of_groups:
+            return group_name(self.view, row.group), group_name(self.view, row.versus)
+        return self.view.label(row.marker), self.view.label(row.versus)
 
     @property
     def context(self) -> str:
@@ -110,6 +112,14 @@ class Pair:
             return f"It is not settled whether the {subject} differs between {first} and {second}: {evidence}."
         higher, where = "higher" if row.lower > 0 else "lower", "in" if self.of_groups else "for"
         return f"The {subject} was {higher} {where} {first} than {where} {second}: {evidence}."
+
+
+def group_name(view: StudyView, group: str) -> str:
+    """'sex=F' as it is, 'age (under 50)' for a range, and 'All' for the whole sample."""
+    for keys in view.study.groups:
+        if keys.cuts and group.startswith(f"{keys.column}="):
+            return f"{keys.column} ({group.removeprefix(f'{keys.column}=')})"
+    return group or "All"
 
 
 def pairs_of(view: StudyView, groups: Sequence[str] = ("",)) -> list[Pair]:

@@ -11,7 +11,7 @@ from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.auc import score_variance
 from rocanalysis.stats.compare.difference import Difference, Withheld, chi_square, contrast_variance, wald_difference
 from rocanalysis.stats.compare.score import Share, correlations, score_difference
-from rocanalysis.stats.delong import area_covariance, area_variance
+from rocanalysis.stats.delong import AreaVariance, area_covariance, area_variance
 from rocanalysis.stats.estimate import Estimate
 from rocanalysis.stats.sample import Sample
 
@@ -37,7 +37,7 @@ class Areas:
         """The chi-square test that all the areas are equal."""
         if reason := self._too_few(range(len(self.samples))):
             return Estimate.undefined(reason)
-        return self._joint(self._covariance)
+        return self._joint(self._covariance, math.inf)
 
     def joint_score(self) -> Estimate:
         """The same test, with the variances that the areas would have at their common value."""
@@ -46,12 +46,21 @@ class Areas:
         areas, weights = np.array([(share.estimate, share.weight) for share in self._shares]).T
         common = float(np.clip(np.average(areas, weights=weights), 1e-9, 1 - 1e-9))
         errors = np.sqrt([share.variance(common) for share in self._shares])
-        return self._joint(self._correlation * np.outer(errors, errors))
+        return self._joint(self._correlation * np.outer(errors, errors), self._correlation_df)
 
-    def _joint(self, covariance: Floats) -> Estimate:
+    @property
+    def _correlation_df(self) -> float:
+        """Welch's degrees of freedom: many correlations cannot be learnt from few subjects."""
+        if np.array_equal(self._correlation, np.eye(len(self.samples))):
+            return math.inf
+        parts = np.mean([(each.from_negatives, each.from_positives) for each in self._variances], axis=0)
+        units = np.mean([sample.units for sample in self.samples], axis=0)
+        return float(parts.sum() ** 2 / np.sum(parts**2 / (units - 1)))
+
+    def _joint(self, covariance: Floats, df: float) -> Estimate:
         contrasts = np.diff(np.eye(len(self.samples)), axis=0)
         gaps = contrasts @ [share.estimate for share in self._shares]
-        return chi_square(gaps, contrasts @ covariance @ contrasts.T, float(np.trace(covariance)))
+        return chi_square(gaps, contrasts @ covariance @ contrasts.T, float(np.trace(covariance)), df)
 
     def _gap(self, pair: tuple[int, int]) -> float:
         return self._shares[pair[0]].estimate - self._shares[pair[1]].estimate
@@ -60,11 +69,14 @@ class Areas:
         return no_interval([self.samples[place] for place in places if min(self.samples[place].units) < 2])
 
     @cached_property
+    def _variances(self) -> list[AreaVariance]:
+        return [area_variance(sample) for sample in self.samples]
+
+    @cached_property
     def _shares(self) -> list[Share]:
-        variances = [area_variance(sample) for sample in self.samples]
         return [
             Share(variance.area, (lambda _: math.nan) if sample.no_interval else score_variance(sample, variance))
-            for sample, variance in zip(self.samples, variances, strict=True)
+            for sample, variance in zip(self.samples, self._variances, strict=True)
         ]
 
     @cached_property

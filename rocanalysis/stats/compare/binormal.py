@@ -63,7 +63,8 @@ class BinormalPair:
         one, other = (_probit_share(*each) for each in zip(values, np.diag(covariance).tolist(), strict=True))
         correlation = float(correlations(covariance, [self.first.sample, self.second.sample])[0, 1])
         se = top * math.sqrt(contrast_variance(covariance))
-        return replace(score_difference(one, other, correlation, se, top), df=self._df)
+        # The two variances are estimated apart, so their degrees of freedom add up.
+        return replace(score_difference(one, other, correlation, se, top), df=curves[0].parameter_df + curves[1].parameter_df)
 
     def at_fpr(self, fpr: float, confidence: float) -> Estimate:
         """The gap between the curves at one false positive rate on the probit scale, a12 + b12 z (thesis 8.1)."""
@@ -88,7 +89,7 @@ class BinormalPair:
 
     @property
     def _df(self) -> float:
-        return min(self.first.curve.df, self.second.curve.df)
+        return min(self.first.curve.parameter_df, self.second.curve.parameter_df)
 
     @property
     def _gaps(self) -> Floats:

@@ -1,0 +1,30 @@
+"""How a cut-off that was chosen in the whole sample performs in one subgroup."""
+
+import math
+
+import numpy as np
+
+from rocanalysis.stats.accuracy import Table, measures
+from rocanalysis.stats.compare.binary import MEASURES
+from rocanalysis.stats.estimate import Estimates
+from rocanalysis.stats.optimism import spanning
+
+_NOT_VALIDATED = "the cut-off was chosen on these data and could not be validated"
+
+
+def measures_with_optimism(table: Table, optimism: tuple[float, float], confidence: float) -> Estimates:
+    """The subgroup helped to choose the cut-off, which flatters specificity and sensitivity by `optimism`.
+
+    So the limits stretch to hold those of rates that are lower by that much. A class may be empty.
+    """
+    found = measures(table, confidence)
+    specificity, sensitivity = np.nan_to_num(np.subtract([found[name].estimate for name in MEASURES], optimism))
+    expected = measures(table.with_rates(*np.clip([1 - specificity, sensitivity], 0, 1)), confidence)
+    for name, apparent in found.items():
+        if not apparent.interval or name == "prevalence":
+            continue
+        if math.isnan(sum(optimism)):
+            found[name] = apparent.without_interval(_NOT_VALIDATED)
+        else:
+            found[name] = spanning(apparent, [apparent, expected[name]], "out_of_bag")
+    return found
