@@ -26,6 +26,7 @@ PARAMETERS = {
     "beta": ("alpha", "beta"),
 }
 FEWEST_IN_CLASS = 3
+MOST_CELLS = 500
 MOST_SAMPLES = 10**7
 MOST_VALUES = 10**10
 
@@ -168,6 +169,11 @@ class Simulation(SimulationMethods):
                     f"The size {negatives + positives} splits into {negatives} negatives and {positives} positives, "
                     f"and each class needs {FEWEST_IN_CLASS}. Raise 'sizes', or bring 'prevalences' nearer to 0.5."
                 )
+        if (cells := len(self.scenarios) * len(self.designs)) > MOST_CELLS:
+            raise ValueError(
+                f"Scenarios, sizes and prevalences make {cells:,} combinations, and one report holds {MOST_CELLS}. "
+                "Split them into several simulations."
+            )
         repeats = self.replicates * len(self.scenarios)
         samples, values = repeats * len(self.designs), repeats * sum(map(sum, self.designs))
         for asked, limit, noun in ((samples, MOST_SAMPLES, "samples"), (values, MOST_VALUES, "values")):

@@ -47,5 +47,5 @@ def band_limits(batch: Batch, methods: SimulationMethods) -> dict[str, Floats]:
 
 
 def large_sample(curve: BinormalCurve) -> BinormalCurve:
-    """The curve with the thesis's normal and chi-square quantiles."""
+    """The curve whose bands are the thesis's, with no allowance for small samples."""
     return replace(curve, df=math.inf)

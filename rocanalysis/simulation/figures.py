@@ -62,11 +62,14 @@ def by_size(view: ScenarioView, quantity: str, statistic: str, axis: Axis, aim: 
     """One statistic against the size of the sample, at the first prevalence, with a line for each method."""
     marks: list[Mark] = [aim] if aim else []
     sizes, methods = sorted(view.simulation.sizes), view.methods(quantity)
+    findings = [each for design in view.leading_designs for each in view.across(design, quantity, statistic)]
+    if any(each.estimate <= 2 * each.mc_error for each in findings):
+        axis = replace(axis, log=False)
     for place, method in enumerate(methods):
         # A little aside, so that error bars do not hide each other; on a steep line that would mislead.
         step = 1.04 if len(sizes) == 1 else 1 if axis.log else (sizes[-1] / sizes[0]) ** 0.008
         aside = step ** (place - (len(methods) - 1) / 2)
-        found = [each for design in view.leading_designs if (each := view.find(design, quantity, method, statistic))]
+        found = [each for each in findings if each.method == method]
         x, y = [(each.n_negative + each.n_positive) * aside for each in found], [each.estimate for each in found]
         lower, upper = ([each.estimate + side * each.mc_error for each in found] for side in (-2, 2))
         label, series = METHODS[method], series_of(method)

@@ -33,27 +33,17 @@ def run_scenario(
 ) -> Outcome:
     """The findings for each of `designs`, and galleries for those of them that are `shown`."""
     truth = _true_values(scenario, methods)
-    findings, galleries = [], []
-    for design in designs:
+    findings: list[Finding] = []
+    galleries: list[Gallery] = []
+    for place, design in enumerate(designs, 1):
+        stage = f"{name}, design {place} of {len(designs)} ({design[0]:,} + {design[1]:,})"
 
-        def tell(done: int, design: Design = design) -> None:
-            progress(f"{name}, {design[0]:,} + {design[1]:,} subjects: {done:,} of {methods.replicates:,} replicates")
+        def tell(done: int, stage: str = stage) -> None:
+            progress(f"{stage}: {done:,} of {methods.replicates:,} replicates")
 
         for (quantity, method), values in replicate(scenario, design, methods, tell).items():
-            aim, defined = truth.values.get(_AIMS.get(quantity, quantity)), values[np.isfinite(values)]
-            place = {"scenario": name, "n_negative": design[0], "n_positive": design[1], "quantity": quantity}
-            findings += [
-                Finding(
-                    **place,
-                    method=method,
-                    statistic=statistic,
-                    estimate=value,
-                    mc_error=error,
-                    truth=aim,
-                    replicates=len(defined),
-                )
-                for statistic, value, error in statistics(defined, aim)
-            ]
+            aim = truth.values.get(_AIMS.get(quantity, quantity))
+            findings += _findings(name, design, quantity, method, values[np.isfinite(values)], aim)
         if design in shown:
             traces = _first_replicates(scenario, design, methods)
             galleries += [Gallery(scenario=name, design=design, method=each, traces=traces[each]) for each in traces]
@@ -76,6 +66,24 @@ def replicate(
         done += len(drawn)
         tell(done)
     return dict(found)
+
+
+def _findings(
+    scenario: str, design: Design, quantity: str, method: str, values: Floats, truth: float | None
+) -> Iterator[Finding]:
+    for statistic, estimate, error in statistics(values, truth):
+        yield Finding(
+            scenario=scenario,
+            n_negative=design[0],
+            n_positive=design[1],
+            quantity=quantity,
+            method=method,
+            statistic=statistic,
+            estimate=estimate,
+            mc_error=error,
+            truth=truth,
+            replicates=len(values),
+        )
 
 
 def statistics(values: Floats, truth: float | None) -> Iterator[tuple[str, float, float]]:

@@ -65,7 +65,7 @@ def _names(view: ScenarioView, best: Sequence[Finding]) -> str:
     others = [method for method in view.simulation.estimators if method not in named]
     if len(named) < 4:
         return listing(METHODS[method].lower() for method in named)
-    return f"any but {listing(METHODS[method].lower() for method in others)}" if others else "any"
+    return f"all but {listing(METHODS[method].lower() for method in others)}" if others else "all alike"
 
 
 def _scenario_table(views: Sequence[ScenarioView]) -> Table:
@@ -91,7 +91,7 @@ def _best_table(views: Sequence[ScenarioView]) -> Table:
                 rows.append([name, *(_best_cell(view, design, quantity, statistic) for design in designs)])
     note = (
         "Each cell has the least root mean square error, and the estimators that are within two Monte Carlo standard "
-        "errors of it."
+        f"errors of it. Sensitivity is at {level(views[0].simulation.at_specificity)} specificity."
     )
     header = ["Estimate of", *(f"{design_text(design)} subjects" for design in designs)]
     return Table("The most accurate estimators.", header, rows, [note], align="lll"[: len(header)])

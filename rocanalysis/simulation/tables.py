@@ -11,7 +11,7 @@ from rocanalysis.report.text import Muted, Noted, Text
 from rocanalysis.simulation.records import Finding
 from rocanalysis.simulation.view import METHODS, ScenarioView, design_text
 
-_ROWS_KEPT_WHOLE = 20
+_ROWS_KEPT_WHOLE = 16
 _FINEST = 1e-7
 """Below this share of the estimate, a Monte Carlo error is only rounding."""
 

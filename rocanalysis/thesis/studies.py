@@ -80,8 +80,9 @@ def _bands(view: ScenarioView, checks: Sequence[Check]) -> list[Block]:
     )
     caption = "The share of samples whose 95% band, made the thesis’s way, holds the whole true curve."
     discussion = (
-        "A study report does not use these bands as they stand. Its binormal limits take t and F quantiles in place of "
-        "the normal and chi-square ones, and its joint region has 95% for both classes together. On the same samples:"
+        "A study report does not use these bands as they stand. Its binormal limits allow for small samples, with t "
+        "and F quantiles on a scale where the errors are closer to normal. Its joint region has 95% for both classes "
+        "together. On the same samples:"
     )
     rows: list[Sequence[Text] | Subhead] = []
     for subhead, quantity, bands in (

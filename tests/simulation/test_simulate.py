@@ -158,7 +158,7 @@ def test_progress_counts_the_replicates():
     told = []
     simulate(normal(0), normal(1), sizes=[4000], measures="curve", replicates=40, progress=told.append)
     assert len(told) > 1
-    assert told[-1].endswith("2,000 + 2,000 subjects: 40 of 40 replicates")
+    assert told[-1].endswith("design 1 of 1 (2,000 + 2,000): 40 of 40 replicates")
 
 
 @pytest.mark.parametrize(

@@ -100,3 +100,8 @@ def test_estimators_within_monte_carlo_error_share_the_lead():
 def test_a_scenario_name_cannot_become_a_formula():
     with pytest.raises(InputError, match="Start the name with a letter"):
         parse(Simulation, {"scenarios": {"=1+1": SKEWED}}, "config")
+
+
+def test_a_report_too_long_to_read_is_refused():
+    with pytest.raises(InputError, match="510 combinations"):
+        parse(Simulation, {"scenarios": dict.fromkeys(map(str, range(34)), SKEWED), "prevalences": [0.3, 0.4, 0.5]}, "")
