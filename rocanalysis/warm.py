@@ -85,7 +85,7 @@ def _serve(listener: socket.socket, ended: int, main: Main, preparations: list[C
     # A process with threads is not safe to fork.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     while True:
-        ready, _, _ = select.select([listener, ended], [], [], 0 if preparations else 0.02)
+        ready, _, _ = select.select([listener.fileno(), ended], [], [], 0 if preparations else 0.02)
         if ended in ready:
             return
         if ready:

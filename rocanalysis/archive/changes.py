@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from rocanalysis.archive.history import Account, Count, Findings, Remark
+from rocanalysis.archive.history import Account, Findings
 from rocanalysis.archive.manifest import Manifest, with_paths
-from rocanalysis.results import Row
+from rocanalysis.results import Caution, Row
+from rocanalysis.results.account import ByStatus
 
 NUMBERS = ("estimate", "se", "lower", "upper", "statistic", "df", "p_value", "p_adjusted")
 LEADING_METHODS = ("empirical", "score", "mcnemar", "delong")
@@ -80,13 +81,13 @@ def verdict(row: Row, confidence: float) -> str:
     return "significant"
 
 
-def caution_changes(before: Findings, after: Findings) -> tuple[list[Remark], list[Remark]]:
+def caution_changes(before: Findings, after: Findings) -> tuple[list[Caution], list[Caution]]:
     """The cautions that are new, and those that have gone. New numbers in one do not make it new."""
     old, new = ({(c.kind, c.marker, c.versus, c.group): c for c in side.cautions} for side in (before, after))
     return [new[key] for key in new if key not in old], [old[key] for key in old if key not in new]
 
 
-def counts(account: Account, prefix: str = "") -> dict[str, Count]:
+def counts(account: Account, prefix: str = "") -> dict[str, ByStatus]:
     """Each line of the account of subjects."""
     lines = {"Read": account.read}
     lines |= {f"Excluded: {step.reason}": step.excluded for step in account.exclusions}

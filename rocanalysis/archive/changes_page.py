@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from rocanalysis.archive import changes
-from rocanalysis.archive.history import HISTORY, Count, Entry, Remark
+from rocanalysis.archive.history import HISTORY, Entry
 from rocanalysis.archive.manifest import time_text
 from rocanalysis.archive.status import Alert
 from rocanalysis.archive.watch import Watch
@@ -35,7 +35,8 @@ from rocanalysis.report.numbers import (
 )
 from rocanalysis.report.plots import Axis, Grid, Line, Mark, Panel, Points
 from rocanalysis.report.text import Badge, Link, Text
-from rocanalysis.results import Row
+from rocanalysis.results import Caution, Row
+from rocanalysis.results.account import ByStatus
 
 _MOST_ROWS = 300
 _STYLES = {
@@ -103,7 +104,7 @@ def _flipped(watch: Watch, before: Entry, after: Entry) -> Iterator[list[Text]]:
                 yield [watch.name_of(new), then or "undefined", now or "undefined"]
 
 
-def _remark(watch: Watch, remark: Remark) -> str:
+def _remark(watch: Watch, remark: Caution) -> str:
     about = ", ".join(watch.label(name) for name in (remark.marker, remark.versus, remark.group) if name)
     return f"{about}: {remark.text}" if about else remark.text
 
@@ -116,7 +117,7 @@ def _subjects(watch: Watch, before: Entry, after: Entry) -> Iterator[Block]:
     for place, name in enumerate(old):
         names[place:place] = [name] * (name not in new)
     for name in names:
-        then, now = old.get(name, Count()), new.get(name, Count())
+        then, now = old.get(name, ByStatus()), new.get(name, ByStatus())
         rows.append([name, _count_text(then), _count_text(now), _signed(count, now.total - then.total)])
     yield _table("Subjects and exclusions: all (positive / negative)", ["", *_heads(before, after), "Change"], rows)
     if turnover := after.run.turnover:
@@ -249,7 +250,7 @@ def _heads(before: Entry, after: Entry) -> list[str]:
     return [f"Run {entry.run.number}" for entry in (before, after)]
 
 
-def _count_text(subjects: Count) -> str:
+def _count_text(subjects: ByStatus) -> str:
     return f"{count(subjects.total)} ({count(subjects.positive)} / {count(subjects.negative)})"
 
 

@@ -95,10 +95,10 @@ def _written(folder: Path) -> dict[str, set[str]]:
     with suppress(FileNotFoundError):
         for name, known in json.loads((folder / LEDGER).read_bytes()).items():
             written.setdefault(name, set()).update(known)
-    return {name: known for name, known in written.items() if is_inside(name)}
+    return {name: known for name, known in written.items() if _is_inside(name)}
 
 
-def is_inside(name: str) -> bool:
+def _is_inside(name: str) -> bool:
     """Whether a name from a manifest stays within its folder."""
     return not Path(name).anchor and ".." not in Path(name).parts
 

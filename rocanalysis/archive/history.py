@@ -13,7 +13,8 @@ from rocanalysis.archive.manifest import FORMAT_VERSION, Manifest, Stored
 from rocanalysis.archive.roster import Turnover
 from rocanalysis.digest import digest_of
 from rocanalysis.errors import InputError
-from rocanalysis.results import MarkerInfo, Row
+from rocanalysis.results import Caution, MarkerInfo, Row
+from rocanalysis.results.account import ByStatus, Exclusion
 from rocanalysis.results.records import exact_text
 from rocanalysis.workspace import MANIFEST
 
@@ -25,40 +26,17 @@ RESULTS = "results.json"
 Kind = TypeVar("Kind", bound=Stored)
 
 
-class Count(Stored):
-    positive: int = 0
-    negative: int = 0
-    unknown: int = 0
-
-    @property
-    def total(self) -> int:
-        return self.positive + self.negative + self.unknown
-
-
-class Excluded(Stored):
-    reason: str
-    excluded: Count
-
-
 class MarkerCounts(Stored):
-    exclusions: list[Excluded] = []
+    exclusions: list[Exclusion] = []
 
 
 class Account(Stored):
-    read: Count
-    exclusions: list[Excluded] = []
-    kept: Count
+    read: ByStatus
+    exclusions: list[Exclusion] = []
+    kept: ByStatus
     clusters: int | None = None
     markers: dict[str, MarkerCounts] = {}
     validation: "Account | None" = None
-
-
-class Remark(Stored):
-    kind: str
-    text: str
-    marker: str = ""
-    versus: str = ""
-    group: str = ""
 
 
 class Findings(Stored):
@@ -67,7 +45,7 @@ class Findings(Stored):
     data: Account
     markers: dict[str, MarkerInfo]
     rows: list[Row]
-    cautions: list[Remark]
+    cautions: list[Caution]
 
     @cached_property
     def by_key(self) -> dict[tuple[str, ...], Row]:
@@ -93,7 +71,7 @@ class Run(Stored):
     number: int
     time: datetime
     fingerprint: str
-    kept: Count
+    kept: ByStatus
     areas: list[Row]
     turnover: Turnover | None = None
     unmatched: str = ""

@@ -35,7 +35,7 @@ _AUDITED = ("report.html", "estimates.csv", RESULTS)
 
 
 class Record:
-    """Prepared in `staged`, where `files` are too. Nothing reaches the history before `commit`."""
+    """Prepared in `staged`, which holds the files to publish. Nothing reaches the history before `commit`."""
 
     def __init__(self, folder: Path, staged: Path, manifest: Manifest, dataset: Dataset, roster: Roster | None) -> None:
         self._folder, self._staged, self._dataset, self._roster = folder, staged, pooled(dataset), roster
