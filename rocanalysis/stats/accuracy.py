@@ -13,9 +13,9 @@ from rocanalysis.stats.proportions import (
     cluster_residuals,
     complement,
     effective_size,
+    modified_wilson,
     mover_ratio,
     odds,
-    wilson,
 )
 from rocanalysis.stats.sample import Sample, Tally
 
@@ -69,7 +69,7 @@ class Table:
         share = self.cells[counted].sum() / size
         if self.by_cluster is not None and (totals := self.by_cluster[counted + others].sum(axis=0)).any():
             size *= effective_size(self.by_cluster[counted].sum(axis=0), totals) / totals.sum()
-        return wilson(float(share), float(size), confidence)
+        return modified_wilson(float(share), float(size), confidence)
 
     @property
     def correlation(self) -> float:

@@ -56,18 +56,29 @@ def score_variance(sample: Sample, variance: AreaVariance) -> Callable[[float], 
     def newcombe(auc: float) -> float:
         return hanley_mcneil_variance(auc, mean_size, mean_size) * mean_size**2 / (n0 * n1)
 
-    ratio = 1.15 + 0.7 * ((n0 - n1) / (n0 + n1)) ** 2
+    ratio = 1.05 + 1.25 * ((n0 - n1) / (n0 + n1)) ** 2
     if variance.total > 0:
         parts = variance.from_negatives, variance.from_positives
         welch = sum(parts) ** 2 / sum(part**2 / (n - 1) for part, n in zip(parts, sample.units, strict=True))
         weight = 4 * variance.area * (1 - variance.area) * min(welch, 2 * (min(sample.units) - 1))
-        ratio = (weight * variance.total / newcombe(variance.area) + 5 * ratio) / (weight + 5)
+        ratio = (weight * variance.total / newcombe(variance.area) + 4 * ratio) / (weight + 4)
     return lambda auc: ratio * newcombe(auc)
 
 
 def score_interval(sample: Sample, variance: AreaVariance, confidence: float) -> Estimate:
+    """The true values from which the area lies within z of their own standard errors.
+
+    Near 1, one misplaced subject drags the area far down, so a limit that faces the nearer end gets an
+    allowance for skewness. It is zero at 0.5, and so leaves the test against chance as it is.
+    """
     auc, at, z = variance.area, score_variance(sample, variance), critical_value(confidence)
-    lower, upper = (boundary(lambda t: (auc - t) ** 2 <= z * z * at(t), auc, end) for end in (0, 1))
+
+    def plausible(true: float) -> bool:
+        faces_end = (true - auc) * (true - CHANCE) > 0 and 0 < true < 1
+        skew = z * z * abs(2 * true - 1) * at(true) / (16 * true * (1 - true)) if faces_end else 0
+        return abs(auc - true) <= z * math.sqrt(at(true)) + skew
+
+    lower, upper = (boundary(plausible, auc, end) for end in (0, 1))
     statistic = (auc - CHANCE) / math.sqrt(at(CHANCE))
     se = math.sqrt(variance.total)
     return Estimate(auc, se, lower, upper, "score", statistic, p_value=two_sided_p(statistic))

@@ -9,8 +9,10 @@ from rocanalysis.stats.accuracy import Table, measures
 from rocanalysis.stats.arrays import Bools, Floats
 from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError, html_table
 from rocanalysis.stats.intervals import critical_value
+from rocanalysis.stats.optimism import corrected_measures, rates_and_optimism, spanning
+from rocanalysis.stats.proportions import likeliest_counts
 from rocanalysis.stats.resampling import Resamples, Scheme
-from rocanalysis.stats.rules import Rule, left_out_rates, optima
+from rocanalysis.stats.rules import Rule, optima
 from rocanalysis.stats.sample import Sample
 
 
@@ -46,8 +48,7 @@ def chosen_cutoff(resamples: Resamples, rule: Rule, confidence: float) -> Cutoff
         found = apparent_only(table, sample.no_interval)
     else:
         cutoff = _with_plausible_range(sample, rule, best[0], confidence)
-        rates = resamples.apply(lambda drawn, rest: left_out_rates(drawn, rest, rule), *OUT_OF_BAG)
-        found = validated_measures(table, rates, confidence, resamples.note)
+        found = _honest_measures(table, resamples, rule, confidence)
     own_units = sample.sign * values + 0.0
     return Cutoff(
         cutoff.rescaled(0, sample.sign),
@@ -59,6 +60,9 @@ def chosen_cutoff(resamples: Resamples, rule: Rule, confidence: float) -> Cutoff
 
 OUT_OF_BAG = Scheme.STRATIFIED, Scheme.LEFT_OUT
 _VALIDATED = ("youden", "sensitivity", "specificity")
+_WEIGHT_ERROR = 2 / 3
+"""How much of the variance of estimated weights counts. It partly cancels that of the rates; set by simulation."""
+_NONE_LEFT_OUT = "no resample left out subjects of both classes"
 
 
 def useful_optima(sample: Sample, rule: Rule) -> list[int]:
@@ -88,19 +92,32 @@ def apparent_only(table: Table, reason: str) -> Estimates:
 
 def validated_measures(table: Table, left_out: Floats, confidence: float, note: str) -> Estimates:
     """The apparent measures, with limits stretched to hold those of the out-of-bag rates as well."""
-    usable = left_out[~np.isnan(left_out).any(axis=1)]
-    if not len(usable):
-        return apparent_only(table, "no resample left out subjects of both classes")
+    expected = _expected_measures(table, left_out, confidence)
+    if expected is None:
+        return apparent_only(table, _NONE_LEFT_OUT)
     found = measures(table, confidence)
-    expected = measures(table.with_rates(*usable.mean(axis=0)), confidence)
     for name, apparent in found.items():
         if apparent.interval and name != "prevalence":
-            lower, upper = (
-                min(apparent.lower, expected[name].lower),
-                max(apparent.upper, expected[name].upper),
-            )
-            found[name] = replace(apparent, lower=lower, upper=upper, interval=f"{apparent.interval}_out_of_bag")
-    for name in _VALIDATED:
+            found[name] = spanning(apparent, [apparent, expected[name]], "out_of_bag")
+    return _with_validated(found, expected, note)
+
+
+def _honest_measures(table: Table, resamples: Resamples, rule: Rule, confidence: float) -> Estimates:
+    left_out, optimism = rates_and_optimism(resamples, rule)
+    expected = _expected_measures(table, left_out, confidence)
+    if expected is None:
+        return apparent_only(table, _NONE_LEFT_OUT)
+    return _with_validated(corrected_measures(table, optimism, confidence), expected, resamples.note)
+
+
+def _expected_measures(table: Table, left_out: Floats, confidence: float) -> Estimates | None:
+    usable = left_out[~np.isnan(left_out).any(axis=1)]
+    return measures(table.with_rates(*usable.mean(axis=0)), confidence) if len(usable) else None
+
+
+def _with_validated(found: Estimates, expected: Estimates, note: str) -> Estimates:
+    # A table that lacks a class has no J.
+    for name in (name for name in _VALIDATED if name in expected):
         found[f"{name}_validated"] = Estimate(expected[name].estimate).noting("out-of-bag bootstrap", note)
     return found
 
@@ -117,25 +134,33 @@ def _with_plausible_range(sample: Sample, rule: Rule, best: int, confidence: flo
 
 
 def _near(sample: Sample, rule: Rule, best: int, confidence: float) -> Bools:
-    """Cut-offs whose loss is within one-sided sampling error of the least."""
-    (alarms, hits), (n0, n1) = sample.tally.rates, sample.effective_sizes
-    misses = 1 - hits
+    """Cut-offs whose loss a one-sided score test cannot tell from the least. Rows are negatives, then positives."""
+    errors = np.abs(sample.tally.rates - [[0], [1]])
+    sizes, at_best = np.array(sample.effective_sizes)[:, None], errors[:, [best]]
     miss, alarm, square, _, _ = rule.terms
-    # A difference of losses is exactly these weights times the differences of the two rates.
-    per_miss, per_alarm = miss + square * (misses + misses[best]), alarm + square * (alarms + alarms[best])
-    between = (n0 * np.abs(alarms - alarms[best]) + n1 * np.abs(hits - hits[best])) / (n0 + n1)
-    variance = between * np.abs(1 - between) * (per_miss**2 / n1 + per_alarm**2 / n0)
-    loss = rule.loss(misses, alarms)
-    return np.asarray(loss - loss[best] <= critical_value(2 * confidence - 1) * np.sqrt(variance) + 1e-12)
+    # A difference of losses is weights times differences of rates. Half a subject keeps the weights above zero.
+    sums = ((errors + at_best) * sizes + 1) / (sizes + 1)
+    weights, apart = np.array([[alarm], [miss]]) + square * sums, np.abs(errors - at_best)
+    # Each class's share between the two cut-offs, if these are equally good.
+    unit = np.minimum((sizes * apart).sum(axis=0) / (sizes * weights[::-1]).sum(axis=0), 1 / weights.max(axis=0))
+    between = unit * weights[::-1]
+    of_weights = _WEIGHT_ERROR * (square * apart) ** 2 * sums * (2 - sums)
+    variance = ((weights**2 * between * np.abs(1 - between) + of_weights) / sizes).sum(axis=0)
+    z = critical_value(2 * confidence - 1)
+    skew = max(z * z - 1, 0) / 6 * np.ptp(weights / sizes, axis=0)
+    loss = rule.loss(errors[1], errors[0])
+    return np.asarray(loss - loss[best] <= z * np.sqrt(variance) + skew + 1e-12)
 
 
 def _meets_limit(sample: Sample, rule: Rule, confidence: float) -> Bools:
-    """Cut-offs at which the limited error rate may truly equal its limit."""
+    """Cut-offs at which the limited error rate may truly equal its limit: the exact interval of a quantile."""
     on_positives = rule.max_misses < 1
-    limit, n = (
-        float(rule.max_misses if on_positives else rule.max_alarms),
-        sample.effective_sizes[on_positives],
-    )
-    rate = 1 - sample.tally.rates[1] if on_positives else sample.tally.rates[0]
-    margin = critical_value(confidence) * math.sqrt(limit * (1 - limit) / n) + 0.5 / n
-    return np.asarray(np.abs(rate - limit) <= margin)
+    limit = float(rule.max_misses if on_positives else rule.max_alarms)
+    size = round(sample.effective_sizes[on_positives])
+    fewest, most = likeliest_counts(limit, size, confidence)
+    errors = size * (1 - sample.tally.rates[1] if on_positives else sample.tally.rates[0])
+    enough = errors >= fewest - 0.5
+    if not on_positives:
+        # A tied value can hold too many negatives by itself, and then the true cut-off is the next one up.
+        enough[1:] |= enough[:-1] & (sample.tally.counts[0] > 1)
+    return np.asarray(enough & (errors <= most + 0.5))

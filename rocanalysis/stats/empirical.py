@@ -22,7 +22,7 @@ def empirical_summary(resamples: Resamples, summary: Summary, confidence: float)
     """A partial area or a height of the empirical curve, with its interval and the test against the diagonal."""
     sample = resamples.sample
     estimate = summary.of_counts(sample.tally.counts[None])[0]
-    if reason := sample.no_interval or _too_thin(sample, summary):
+    if reason := sample.no_interval or too_thin(sample, summary):
         return Estimate(estimate).without_interval(reason)
     draws = summary_draws(resamples, summary)
     result = percentile(estimate, draws, confidence, name="bayesian_bootstrap", null=summary.chance)
@@ -41,7 +41,7 @@ def pointwise_band(resamples: Resamples, fpr: Floats, confidence: float) -> Band
     return Band(fpr, np.minimum(lower, heights), np.maximum(upper, heights), simultaneous=False)
 
 
-def _too_thin(sample: Sample, summary: Summary) -> str:
+def too_thin(sample: Sample, summary: Summary) -> str:
     if not isinstance(summary, PartialArea):
         return ""
     low, high = summary.error_rates

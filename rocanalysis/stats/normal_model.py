@@ -8,11 +8,12 @@ from typing import Literal
 import numpy as np
 
 from rocanalysis.stats.arrays import Floats
-from rocanalysis.stats.binormal import BinormalCurve, probit_interval
+from rocanalysis.stats.binormal import BinormalCurve
 from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError
 from rocanalysis.stats.estimators.normal import Normal
 from rocanalysis.stats.estimators.pair import FittedPair, require_spread
-from rocanalysis.stats.intervals import mapped_back, wald
+from rocanalysis.stats.intervals import percentile_limits
+from rocanalysis.stats.pivotal import limits_allowing_bias, pivotal_pairs
 from rocanalysis.stats.rules import Rule
 from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.scale import Observed, Profile, Scale, box_cox_scale, classes, own_scale
@@ -23,6 +24,8 @@ Transform = Literal["auto", "none", "log", "boxcox"] | float
 SOURCES = ("mean of negatives", "log SD of negatives", "mean of positives", "log SD of positives", "lambda")
 """Independent sources of error under the model. Lambda moves the other four along with it."""
 _STEP = 0.01
+_FINE, _COARSE = 400, 17
+"""Points for each class at which the search for an optimum starts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,31 +100,38 @@ class NormalModel:
     @cached_property
     def curve(self) -> BinormalCurve:
         a, b = self._parameters[:, 0].tolist()
-        df = 2 * (min(self.negatives.size, self.positives.size) - 1)
-        return BinormalCurve(a, b, self.loadings @ self.loadings.T, df, self.no_interval)
+        df = min(self.negatives.size, self.positives.size) - 1
+        return BinormalCurve(a, b, self.loadings @ self.loadings.T, df, self.no_interval, parameter_df=2 * df)
 
     def optimum(self, rule: Rule, confidence: float) -> Estimates:
-        """The model's best cut-off, in the marker's own units, and its accuracy."""
-        pair, curve, unit = FittedPair(*self._nudged), self.curve, self.scale.unit.item()
-        best = pair.optimum(rule)
+        """The model's best cut-off, in the marker's own units, and its accuracy.
+
+        A weak marker's optimum is far from linear in the parameters, so its limits are not the delta method's.
+        """
+        pair, unit = FittedPair(*self._nudged), self.scale.unit.item()
+        best = pair.optimum(rule, _FINE)
         if reason := unusable(best, pair):
             return reason
+        pairs = pivotal_pairs((self.negatives, self.positives), self.scale, self.lambda_se, confidence)
+        others = pairs.optimum(rule, _COARSE)
+        # Every pair has a best J above zero. The J of this one cut-off can show that it may be useless.
+        passes, misses = pairs.cdfs(np.full((len(others.cutoff), 1), best.cutoff[0]))
 
-        def error(values: Floats) -> float:
-            return float(np.linalg.norm(_loadings(values)))
+        def limited(nudged: Floats, limits: tuple[Floats, Floats], unit: float = 1) -> Estimate:
+            value, se = nudged[0], float(np.linalg.norm(_loadings(nudged / unit))) * unit
+            lower, upper = min(limits[0].min(), value), max(limits[1].max(), value)
+            return self.curve.vetted(Estimate(value, se, lower, upper, "pivotal"))
 
-        def share(values: Floats) -> Estimate:
-            return curve.vetted(probit_interval(values[0], error(values), confidence, math.nan, curve.df))
+        def corrected(nudged: Floats, draws: Floats, unit: float = 1) -> Estimate:
+            return limited(nudged, limits_allowing_bias(nudged[0], draws, confidence), unit)
 
-        mapped = self.scale.forward(best.cutoff[None])[0]
-        limits = wald(mapped[0], error(mapped), confidence, name="delta", df=curve.df)
-        se = error(best.cutoff / unit) * unit
-        cutoff = mapped_back(limits, lambda x: self.scale.back(np.array([[x]])).item(), best.cutoff[0], se)
         return Estimates(
-            cutoff=curve.vetted(cutoff.rescaled(0, self.sign)),
-            youden=share((1 + best.youden) / 2).rescaled(-1, 2),
-            sensitivity=share(best.sensitivity),
-            specificity=share(best.specificity),
+            cutoff=corrected(best.cutoff, others.cutoff, unit).rescaled(0, self.sign),
+            youden=limited(
+                best.youden, percentile_limits(np.column_stack([others.youden, passes - misses]), confidence)
+            ),
+            sensitivity=corrected(best.sensitivity, others.sensitivity),
+            specificity=corrected(best.specificity, others.specificity),
         )
 
 

@@ -41,11 +41,17 @@ def fit_ordinal(sample: Sample) -> OrdinalFit:
         raise UndefinedError(_DEGENERATE)
     parameters = _maximise(counts)
     information = _derivatives(parameters, counts)[1]
-    expected = _shares(parameters) * counts.sum(axis=1, keepdims=True)
+    expected = category_shares(parameters) * counts.sum(axis=1, keepdims=True)
     clustered = "the fit's errors assume independent rows" * (sample.cluster is not None)
     a, b = parameters[:2].tolist()
-    curve = BinormalCurve(a, b, np.asarray(np.linalg.inv(information)[:2, :2], dtype=np.float64), no_interval=clustered)
+    covariance = np.asarray(np.linalg.inv(information)[:2, :2], dtype=np.float64)
+    curve = BinormalCurve(a, b, covariance, _welch_df(*sample.sizes), clustered)
     return OrdinalFit(curve, parameters[2:], expected, _pearson(counts, expected, clustered))
+
+
+def _welch_df(n0: int, n1: int) -> int:
+    """For classes of equal spread. A class of one is degenerate, and never gets here."""
+    return round((1 / n0 + 1 / n1) ** 2 / (1 / (n0**2 * (n0 - 1)) + 1 / (n1**2 * (n1 - 1))))
 
 
 def _degenerate(rates: Floats) -> bool:
@@ -65,7 +71,7 @@ def _deviates(parameters: Floats) -> Floats:
     return np.stack([thresholds, b * thresholds - a])
 
 
-def _shares(parameters: Floats) -> Floats:
+def category_shares(parameters: Floats) -> Floats:
     edges = np.pad(_deviates(parameters), ((0, 0), (1, 1)), constant_values=(-np.inf, np.inf))
     # Each from its nearer tail, where the difference keeps its digits.
     shares = np.where(edges[:, :-1] > 0, -np.diff(special.ndtr(-edges)), np.diff(special.ndtr(edges)))
@@ -75,13 +81,13 @@ def _shares(parameters: Floats) -> Floats:
 def _log_likelihood(parameters: Floats, counts: Floats) -> float:
     if parameters[1] <= 0 or (np.diff(parameters[2:]) <= 0).any():
         return -math.inf
-    return float(np.sum(counts * np.log(_shares(parameters))))
+    return float(np.sum(counts * np.log(category_shares(parameters))))
 
 
 def _derivatives(parameters: Floats, counts: Floats) -> tuple[Floats, Floats, Floats]:
     """The score, the observed information and the expected information."""
     size, cuts = len(parameters), len(parameters) - 2
-    deviates, shares = _deviates(parameters), _shares(parameters)
+    deviates, shares = _deviates(parameters), category_shares(parameters)
     density = np.exp(-(deviates**2) / 2) / math.sqrt(2 * math.pi)
     deviate_slopes = np.stack([np.eye(cuts, size, 2), parameters[1] * np.eye(cuts, size, 2)])
     deviate_slopes[1, :, 0], deviate_slopes[1, :, 1] = -1, parameters[2:]

@@ -1,8 +1,10 @@
 """Intervals for proportions and their ratios, which behave at zero counts and allow for clusters."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
+from scipy import special
 
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.estimate import Estimate
@@ -17,6 +19,35 @@ def wilson(share: float, size: float, confidence: float) -> Estimate:
     margin = math.sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull)
     lower, upper = 0 if share == 0 else centre - margin, 1 if share == 1 else centre + margin
     return Estimate(share, math.sqrt(share * (1 - share) / size), lower, upper, "wilson")
+
+
+def modified_wilson(share: float, size: float, confidence: float) -> Estimate:
+    """Wilson's interval, but a Poisson limit beside a count of 1 or 2, or of 3 in over 50 subjects.
+
+    This is the modification by Brown, Cai and DasGupta (2001). Without it, coverage dips to 84% near 0 and 1.
+    """
+    plain = wilson(share, size, confidence)
+
+    def poisson_limit(count: float) -> float:
+        few = 0 < round(count, 9) <= (3 if size > 50 else 2)
+        return float(special.gammaincinv(count, 1 - confidence)) / size if few else 1
+
+    lower = min(plain.lower, poisson_limit(share * size))
+    upper = max(plain.upper, 1 - poisson_limit((1 - share) * size))
+    if (lower, upper) == (plain.lower, plain.upper):
+        return plain
+    return replace(plain, lower=lower, upper=upper, interval="modified_wilson")
+
+
+def likeliest_counts(share: float, size: int, confidence: float) -> tuple[int, int]:
+    """The shortest range that holds a binomial count with at least this probability (Sterne 1954)."""
+    reach = 6 * math.sqrt(size * share * (1 - share)) + 6
+    counts = np.arange(max(int(size * share - reach), 0), min(int(size * share + reach), size) + 1)
+    logs = special.xlogy(counts, share) + special.xlog1py(size - counts, -share)
+    chances = special.softmax(logs - special.gammaln(counts + 1) - special.gammaln(size - counts + 1))
+    order = np.argsort(-chances, kind="stable")
+    kept = counts[order[: np.searchsorted(np.cumsum(chances[order]), confidence) + 1]]
+    return int(kept.min()), int(kept.max())
 
 
 def cluster_residuals(successes: Floats, totals: Floats) -> Floats:

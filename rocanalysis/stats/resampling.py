@@ -16,6 +16,10 @@ from rocanalysis.stats.units import BATCHES, Layout, lay_out
 _CHUNK_CELLS = 100_000
 _BATCHED_CHUNK = 250
 _KEPT_CELLS = 5_000_000
+_BEYOND_ALL = 1 / 8
+"""The chance that a class gains a subject beyond all values at a given end."""
+_AMONG_OTHERS = 3 / 8
+"""The chance that it gains one among the other class's most extreme. Both were chosen by simulation."""
 
 
 class Scheme(Enum):
@@ -24,7 +28,7 @@ class Scheme(Enum):
     LEFT_OUT = auto()
     """The units that the same draw missed."""
     BAYESIAN = auto()
-    """Exponential weights, and Jeffreys' prior: a further value at either end, with Gamma(1/2) of each class."""
+    """Exponential weights, and at either end a further value that holds a prior."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,17 +73,40 @@ class Resamples:
                 weights = (weights == 0).astype(np.float64)
         counts = self.layout.contents[self.index].totals(weights).reshape(stop - first, 2, -1)
         if scheme is Scheme.BAYESIAN:
-            ends = self._prior_ends[first:stop]
-            counts = np.concatenate([ends[:, :, :1], counts, ends[:, :, 1:]], axis=2)
+            counts = _with_prior(counts, self._prior[first:stop], *self._overlap)
         if self.replicates * self.tally.counts.size <= _KEPT_CELLS:
             self._kept[scheme, first] = counts
         return counts
 
     @cached_property
-    def _prior_ends(self) -> Floats:
-        rows_per_unit = np.divide(self.sample.sizes, self.sample.effective_sizes)
-        gamma = np.random.default_rng([self.seed, self.index]).standard_gamma(0.5, (self.replicates, 2, 2))
-        return np.asarray(gamma * rows_per_unit[:, None])
+    def _prior(self) -> Floats:
+        """Shape (replicates, 2, 3): each class's weight below all values, above them all, and to be spread.
+
+        A resample now and then gains a subject more extreme than any seen. Evenly spaced chances, shuffled,
+        keep a limit that hangs on these few resamples from moving much with the seed.
+        """
+        evenly = np.broadcast_to((np.arange(self.replicates) + 0.5) / self.replicates, (2, 2, self.replicates))
+        below, above = np.random.default_rng([self.seed, self.index]).permuted(evenly, axis=2)
+        among_others = 1 - np.stack([above[0], below[1]])
+        weights = -np.log(np.minimum([below / _BEYOND_ALL, above / _BEYOND_ALL, among_others / _AMONG_OTHERS], 1))
+        return np.asarray(weights.T * np.divide(self.sample.sizes, self.sample.effective_sizes)[:, None])
+
+    @cached_property
+    def _overlap(self) -> tuple[int, int]:
+        """Indices of the lowest value of a positive and the highest of a negative."""
+        negatives, positives = self.tally.counts
+        return int(np.flatnonzero(positives)[0]), int(np.flatnonzero(negatives)[-1])
+
+
+def _with_prior(counts: Counts, prior: Floats, lowest_positive: int, highest_negative: int) -> Counts:
+    """Spreading a subject over those of the other class who lie beyond its own makes that end of the curve straight."""
+    counts = np.concatenate([prior[:, :, :1], counts, prior[:, :, 1:2]], axis=2)
+    for status, beyond in enumerate((slice(highest_negative + 2, None), slice(lowest_positive + 1))):
+        rows = np.flatnonzero(prior[:, status, 2])
+        # Where nobody lies beyond, the end value takes it all.
+        others = counts[rows, 1 - status, beyond] + 1e-100
+        counts[rows, status, beyond] += others * (prior[rows, status, 2] / others.sum(axis=1))[:, None]
+    return counts
 
 
 def resample(samples: Sequence[Sample], replicates: int, seed: int) -> list[Resamples]:
