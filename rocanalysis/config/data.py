@@ -24,6 +24,8 @@ def _check_encoding(name: str) -> str:
 Bound = Annotated[float | str, Field(union_mode="left_to_right"), BeforeValidator(_date_as_text)]
 """A number, or a date such as 2024-01-31."""
 
+Values = Annotated[list[Annotated[Label, BeforeValidator(_date_as_text)]], OneOrMany]
+
 
 class MarkerSource(Keys):
     """Where one marker's values come from."""
@@ -88,8 +90,8 @@ class MarkerSource(Keys):
 class Condition(Keys):
     """What one column must hold for a row to be kept."""
 
-    one_of: Labels = Field([], description="Keep these values. A plain value or list means the same.")
-    none_of: Labels = Field([], description="Leave out these values. Empty cells are kept.")
+    one_of: Values = Field([], description="Keep these values. A plain value or list means the same.")
+    none_of: Values = Field([], description="Leave out these values. Empty cells are kept.")
     above: Bound | None = Field(None, description="Keep numbers or dates above this.")
     at_least: Bound | None = Field(None, description="Keep numbers or dates from this on.")
     below: Bound | None = Field(None, description="Keep numbers or dates below this.")
@@ -117,6 +119,7 @@ class Visit(Keys):
 
     keep: Literal["first", "last"] = Field(description="The earliest or the latest row that meets `where`.")
     by: str = Field(description="The column of numbers or dates that orders the visits.")
+    order: list[Label] = Field([], description="If `by` holds names: all of them, from the first visit to the last.")
 
 
 class Group(Keys):

@@ -53,7 +53,8 @@ def derive(name: str, marker: MarkerSource, operands: list[tuple[Cells, Column]]
                 f"'{name}' cannot be computed from a result beyond the measuring range ({{values}}). Replace "
                 "such results with numbers, or list them under `missing` to exclude them.",
             )
-        first, second = (column.values for _, column in operands)
+        # Adding zero turns a rounded '-0.00' into 0, which would else send a ratio to the wrong end.
+        first, second = (column.values + 0.0 for _, column in operands)
         if marker.difference:
             return Column(_round(first - second, np.maximum(abs(first), abs(second)), _DIFFERENCE_DIGITS))
         values = first / second if marker.ratio else first * second

@@ -56,6 +56,7 @@ class Findings:
     heading: str
     problems: list[str] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
+    guessed_encoding: str = ""
     _notes: dict[str, list[str]] = field(default_factory=dict)
 
     def refuse(self, cells: Cells, chosen: Mask, problem: str) -> None:
@@ -74,7 +75,16 @@ class Findings:
         if len(problems) > _SHOWN_PROBLEMS:
             problems[_SHOWN_PROBLEMS:] = [f"... and {len(problems) - _SHOWN_PROBLEMS:,} more."]
         if problems:
-            raise InputError("\n  ".join([f"{self.heading}:", *problems]))
+            raise InputError("\n  ".join([f"{self.heading}:", *problems, *self.encoding_advice("".join(problems))]))
+
+    def encoding_advice(self, message: str) -> list[str]:
+        """What to add to a message that may be due to a wrongly guessed code page."""
+        if message.isascii() or not self.guessed_encoding:
+            return []
+        return [
+            f"The file was read as {self.guessed_encoding}. If letters came out wrong, set `encoding`: cp1252 "
+            "(Western European), cp1250 (Central European), cp1253 (Greek) or another."
+        ]
 
     def note(self, clause: str, column: str) -> None:
         """Say how a column was read. Columns with the same clause share one sentence."""

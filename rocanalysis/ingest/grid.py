@@ -27,7 +27,7 @@ _SUMMARY = re.compile(
 )
 _STATISTIC = re.compile(r"(n|count|sd|s\.d\.|se|sem|std|stdev|iqr|cv|min|max|minimum|maximum|variance):?")
 """These could be a subject's initials or name, so they count only next to a `_SUMMARY`."""
-_NOTE = re.compile(r"[*†‡].*\w.*|# .*|[^\W\d].*: .*|.*[^\W\d]{2}\S* +\S+ +\S.*", re.DOTALL)
+_NOTE = re.compile(r"[*†‡].*\w.*|# .*|\(\d+ rows?.*\)|[^\W\d].*: .*|.*[^\W\d]{2}\S* +\S+ +\S.*", re.DOTALL)
 
 
 def looks_numeric(cell: str) -> bool:
@@ -130,6 +130,7 @@ def _footer(table: Table, filled: Indices, outcome: int) -> tuple[Indices, list[
     """The last rows, as far as they are totals, other statistics or notes; and any doubt about them."""
     last = filled[1:][-_FOOT_ROWS:][::-1]
     length, has_summary = 0, False
+    like_subjects: list[int] = []
     for reached, (status, *row) in enumerate(_row_texts(table, last, [outcome, *_examined_columns(table)]), 1):
         words = ((place, cell) for place, cell in enumerate(row) if cell and not looks_numeric(cell))
         column, label = next(words, (0, ""))
@@ -139,12 +140,15 @@ def _footer(table: Table, filled: Indices, outcome: int) -> tuple[Indices, list[
         if not (is_summary or is_remark or _STATISTIC.fullmatch(fold(label))) or _times(table, column, label) > 1:
             break
         if status and _times(table, outcome, status) > 1 and len(table.load(outcome).spelled().unique()) < 10:
-            row_number = rows_text(table.rows[last[reached - 1 : reached]])
-            doubt = f"Is {row_number} a subject or a summary of the others? Delete it, or move it higher up."
-            return last[:length], [doubt] if is_summary else []
+            like_subjects.append(reached - 1)
         has_summary |= is_summary
-        if has_summary or is_remark:
+        if (has_summary or is_remark) and not like_subjects:
             length = reached
+        # Max alone may be a name, but not with Min, with a mean or under an empty row.
+        is_set_off = last[reached - 1] - 1 not in filled[-_FOOT_ROWS - 1 :]
+        if like_subjects and (has_summary or len(like_subjects) > 1 or is_set_off):
+            rows = rows_text(table.rows[last[like_subjects]])
+            return last[:reached], [f"There seems to be a summary in {rows}. Delete it, or move a subject higher up."]
     return last[:length], []
 
 

@@ -16,7 +16,7 @@ MISSING_WORDS = frozenset(
 )
 TRUE_WORDS = frozenset({"true", "yes"})
 FALSE_WORDS = frozenset({"false", "no"})
-_DECIMAL = re.compile(r"[+-]?\d{1,15}(\.\d+|,\d{1,2}|,\d{4,})?(e[+-]\d\d)?", re.ASCII)
+_DECIMAL = re.compile(r"[+-]?(\d{1,15}|(?=[.,]\d))(\.\d+|,\d{1,2}|,\d{4,})?(e[+-]\d\d)?", re.ASCII)
 
 
 def spell(value: object) -> str:

@@ -4,21 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocanalysis.config.data import ClassColumns, LongForm
+from rocanalysis.config.data import ClassColumns
 from rocanalysis.config.study import Study
-from rocanalysis.errors import InputError, suggestion
+from rocanalysis.errors import InputError
 from rocanalysis.ingest import arrow
-from rocanalysis.ingest.arrow import Indices
-from rocanalysis.ingest.categories import categorise
-from rocanalysis.ingest.cells import Cells, concatenate, from_values
-from rocanalysis.ingest.findings import Findings, counted, quoted
-from rocanalysis.ingest.labels import fold
+from rocanalysis.ingest.cells import Cells, concatenate
+from rocanalysis.ingest.findings import Findings, quoted
+from rocanalysis.ingest.long_form import spread
 from rocanalysis.ingest.numeric import scan
-from rocanalysis.ingest.subjects import identify
-from rocanalysis.ingest.table import NameIndex, Source, Table
-
-# Columns made here have names that no config can give.
-CLASS, COUNT = "\0class", "\0count"
+from rocanalysis.ingest.subjects import caution_merged
+from rocanalysis.ingest.table import CLASS, COUNT, Source, Table
 
 
 def marker_columns(study: Study) -> list[str]:
@@ -33,6 +28,7 @@ def marker_columns(study: Study) -> list[str]:
 
 
 def _other_columns(study: Study) -> list[str]:
+    """The columns that describe subjects, apart from those that only `where` uses."""
     named = [
         study.outcome,
         study.count,
@@ -40,7 +36,6 @@ def _other_columns(study: Study) -> list[str]:
         study.cluster,
         study.visit.by if study.visit else None,
         study.validation.column if study.validation else None,
-        *study.where,
         *(group.column for group in study.groups),
         *study.covariate_columns(),
     ]
@@ -58,7 +53,7 @@ def header_names(study: Study) -> list[str]:
         markers = [study.long.marker, study.long.value, *study.long.sample]
     by_class = study.class_columns or study.count_columns
     classes = [*by_class.positive, *by_class.negative] if by_class else []
-    others = _other_columns(study)
+    others = [*_other_columns(study), *study.where]
     if twice := set(classes).intersection([*others, *([] if study.class_columns else markers)]):
         raise InputError(f"{quoted(sorted(twice))} is the column of one class, so no other key can name it.")
     return list(dict.fromkeys([*others[:1], *classes, *([] if study.class_columns else markers), *others]))
@@ -68,12 +63,15 @@ def arrange(table: Table, study: Study, findings: Findings) -> Source:
     columns = {name: table.column(name, findings) for name in header_names(study)}
     identifying = [columns[name].name for name in (study.id, study.cluster) if name]
     columns |= {name: replace(cells, identifies=True) for name, cells in columns.items() if cells.name in identifying}
+    # Without these keys, a repeated identifier is refused.
+    if subject := study.cluster or ((study.visit or study.long) and study.id):
+        caution_merged(columns[subject], findings)
     source = Source(table, study, findings, columns)
     if study.class_columns:
         return _stack(source, study.class_columns, marker_columns(study)[0])
     if study.count_columns:
         return _stack(source, study.count_columns, COUNT)
-    return _spread(source, study.long, study) if study.long else source
+    return spread(source, study.long, marker_columns(study), _other_columns(study)) if study.long else source
 
 
 def _stack(source: Source, classes: ClassColumns, stacked: str) -> Source:
@@ -112,84 +110,3 @@ def _refuse_own_summary(cells: Cells, source: Source) -> None:
                 np.arange(len(values)) == place,
                 "this is the sum or the mean of the cells above it. Delete it or, if it is a result, move it up.",
             )
-
-
-def _pick(cells: Cells, places: Indices, first: Indices) -> Cells:
-    """A cell for each sample: the one at its place, or an empty one where that is -1."""
-    padded = concatenate([cells, replace(from_values([None]), rows=np.zeros(1, np.int64))])
-    picked = padded.take(np.where(places < 0, len(cells), places))
-    return replace(picked, rows=np.where(places < 0, first, picked.rows))
-
-
-def _sample_numbers(source: Source, form: LongForm) -> Indices:
-    subject = source.keys.id or source.keys.cluster or ""
-    sample = identify(source.columns[subject], source.findings).index
-    for name in [*form.sample, *([source.keys.visit.by] if source.keys.visit else [])]:
-        found = categorise(source.columns[name])
-        sample = np.unique(sample * len(found.codes) + found.index, return_inverse=True)[1]
-    return sample
-
-
-def _spread(source: Source, form: LongForm, study: Study) -> Source:
-    """From a row for each subject and marker to a row for each subject."""
-    findings, values = source.findings, source.columns[form.value]
-    sample = _sample_numbers(source, form)
-    findings.stop_if_refused()
-    first = values.rows[np.unique(sample, return_index=True)[1]]
-    markers = categorise(source.columns[form.marker])
-    findings.refuse(
-        source.columns[form.marker],
-        np.array([not code for code in markers.codes])[markers.index] & ~values.is_empty(),
-        "a result with no marker's name. Fill it in.",
-    )
-    by_marker = np.split(np.argsort(markers.index, kind="stable"), np.cumsum(np.bincount(markers.index)))
-    names = NameIndex(markers.names)
-    columns = {}
-    unused = np.ones(len(values), np.bool_)
-    for name in marker_columns(study):
-        if found := names.find(name) or np.flatnonzero(markers.matching([name])).tolist():
-            own = by_marker[found[0]]
-            unused[own] = False
-            places = np.full(len(first), -1)
-            places[sample[own]] = np.arange(len(own))
-            cells = values.take(own)
-            findings.refuse(
-                cells,
-                np.bincount(sample[own])[sample[own]] > 1,
-                f"a subject has more than one result for '{name}'. Remove the extra rows, or list the "
-                "columns that tell its samples apart under `long.sample`.",
-            )
-            columns[name] = replace(_pick(cells, places, first), name=f"{values.name}: {name}")
-        elif source.table.index.find(name):
-            columns[name] = _shared(source.table.column(name, findings), sample, first, source)
-        else:
-            hint = suggestion(name, markers.names)
-            findings.refuse_column(source.columns[form.marker], f"never names the marker '{name}'.{hint}")
-    for name in _other_columns(study):
-        columns[name] = columns.get(name) or _shared(source.columns[name], sample, first, source)
-    findings.stop_if_refused()
-    source.table.reading.append(
-        f"The {counted(len(values), 'row')}, one for each result, were gathered into {len(first):,}, one for "
-        f"each {'sample' if form.sample or study.visit else 'subject'}."
-    )
-    if unused.any():
-        others = counted(int(unused.sum()), "row")
-        source.table.reading.append(f"The results in {others} belong to none of the study's markers.")
-    return replace(source, columns=columns)
-
-
-def _shared(cells: Cells, sample: Indices, first: Indices, source: Source) -> Cells:
-    """A column that describes the sample: its rows must agree, though some may leave it empty."""
-    filled = np.flatnonzero(~cells.is_empty())
-    places = np.full(len(first), -1)
-    places[sample[filled]] = filled
-    if fold(cells.name) != fold(source.keys.id or source.keys.cluster or ""):
-        index = categorise(cells).index
-        disputed = sample[filled][index[filled] != index[places[sample[filled]]]]
-        source.findings.refuse(
-            cells,
-            np.isin(sample, disputed),
-            "the rows of one subject disagree. Correct them or, if they are separate samples, list the "
-            "columns that tell them apart under `long.sample`.",
-        )
-    return _pick(cells, places, first)

@@ -14,16 +14,16 @@ from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.censoring import censor, clip
 from rocanalysis.ingest.dataset import Column
 from rocanalysis.ingest.derived import derive, formula
-from rocanalysis.ingest.findings import quoted
-from rocanalysis.ingest.labels import label_text
+from rocanalysis.ingest.labels import fold, label_text
 from rocanalysis.ingest.numeric import Numbers, refuse_words, scan
 from rocanalysis.ingest.oddities import oddities
+from rocanalysis.ingest.ratings import rank
 from rocanalysis.ingest.selection import Classes
 from rocanalysis.ingest.table import Source
 from rocanalysis.results.account import MarkerAccount
 from rocanalysis.results.records import Caution
 
-_BINARY_RESULTS = (("false", "true"), ("no", "yes"), ("negative", "positive"), ("neg", "pos"))
+_BINARY_RESULTS = (("false", "true"), ("no", "yes"), ("negative", "positive"), ("neg", "pos"), ("-", "+"))
 _WORD_FIX = (
     "Correct the cells, or say what such a value means: `missing`, or the marker's `indeterminate`, "
     "`undetected` or `levels`."
@@ -33,11 +33,14 @@ _WORD_FIX = (
 def read_markers(source: Source, study: Study, classes: Classes) -> tuple[dict[str, Column], dict[str, MarkerAccount]]:
     read: dict[str, tuple[Cells, Column]] = {}
     accounts = {}
+    # What a marker declares about its column, such as a missing code, also holds for what is derived from it.
+    declared = {fold(each.column or name): each for name, each in study.markers.items() if not each.operands()}
     for name, marker in study.markers.items():
         undefined = np.zeros(len(source), np.bool_)
         if marker.operands():
             operands = [
-                read.get(held) or (source.columns[held], _read(name, held, MarkerSource(), source, classes))
+                read.get(held)
+                or (source.columns[held], _read(name, held, declared.get(fold(held), MarkerSource()), source, classes))
                 for held in marker.operands()
             ]
             cells, column = _derived(name, marker, operands, source)
@@ -98,7 +101,7 @@ def _read(name: str, column_name: str, marker: MarkerSource, source: Source, cla
     measured = np.where(written.below | written.above, np.nan, written.values)
     open_ends = (False, False) if marker.probability else (column.below is None, column.above is None)
     for kind, text in oddities(measured, classes.count, open_ends):
-        origin = "" if column_name in (name, marker.column) else f"In '{cells.name}': "
+        origin = "" if column_name == name else f"In '{cells.name}': "
         source.findings.cautions.append(Caution(kind=kind, text=origin + text, marker=name))
     return replace(column, indeterminate=numbers.indeterminate if numbers.indeterminate.any() else None)
 
@@ -118,22 +121,11 @@ def _implied_levels(cells: Cells, numbers: Numbers, marker: MarkerSource, source
 
 
 def _read_levels(cells: Cells, levels: list[Label], marker: MarkerSource, source: Source) -> Column:
-    found = categorise(cells)
-    names = tuple(map(label_text, levels))
-    rank = np.full(len(found.codes), np.nan)
-    for number, level in enumerate(levels, 1):
-        matched = found.matching([level])
-        if not np.isnan(rank[matched]).all():
-            source.findings.refuse_column(cells, f"has '{names[number - 1]}' twice in its `levels`.")
-        rank[matched] = number
-    unranked = np.isnan(rank)
-    indeterminate = found.matching(marker.indeterminate)
-    known = ~unranked | indeterminate | found.missing([*source.keys.missing, *marker.missing])
-    source.findings.refuse(
-        cells,
-        ~known[found.index],
-        f"{{values}} is not among the levels {quoted(names, 12)}. Correct the cells, or add it to `levels` or "
-        "`missing`.",
-    )
-    rank[indeterminate] = np.nan
-    return Column(rank[found.index], names, indeterminate=indeterminate[found.index] if indeterminate.any() else None)
+    codes = [*source.keys.missing, *marker.missing, *marker.indeterminate]
+    ranks = rank(cells, levels, "levels", codes, source.findings)
+    column = Column(ranks, tuple(map(label_text, levels)))
+    if marker.indeterminate:
+        found = categorise(cells)
+        if (indeterminate := found.matching(marker.indeterminate)[found.index]).any():
+            return replace(column, values=np.where(indeterminate, np.nan, ranks), indeterminate=indeterminate)
+    return column

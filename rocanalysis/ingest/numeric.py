@@ -27,7 +27,7 @@ _NO_RESULT = re.compile(
 _RATING_VALUES = 10
 _DECLARE_DECIMAL = "Set `decimal: point` or `decimal: comma`."
 _FIXES = {
-    r"^(\d{4}-\d\d-\d\d|\d\d?:\d\d|\d\d?[-. ]+[A-Za-z]{3}\b|[A-Za-z]{3}[-.]\d\d$)": (
+    r"^(\d{4}-\d\d-\d\d|\d\d?:\d\d:\d\d|\d\d?[-. ]+[A-Za-z]{3}\b|[A-Za-z]{3}[-.]\d\d$)": (
         "a date or time where a number belongs ({values}). A spreadsheet may have turned a number such as "
         "1.5 into a date: retype it."
     ),
@@ -141,20 +141,32 @@ def _mark_from_file(cells: Cells, is_number: Mask, source: Source) -> str:
     used = {mark for mark, has in marked.items() if has.any()}
     if not used:
         return "."
+    doubtful = marked["."] | marked[","]
     shown, usual = source.table.decimal_marks, source.table.usual_decimal
+    mark = None
     if len(shown) == 1:
-        (mark,) = shown
-        if mark in used or usual not in used:
-            return mark
+        mark = min(shown) if shown <= used or usual not in used else None
     # Beside whole numbers, a comma in a file with semicolons may still mark thousands.
     elif used == {usual} and (usual == "." or np.array_equal(marked[","], is_number)):
-        return used.pop()
-    doubtful = marked["."] | marked[","]
+        mark = usual
+    if mark and not _belied(notation.parse(cells.text, is_number & ~doubtful, mark), as_decimals=mark in used):
+        return mark
     example = cells.text[int(doubtful.argmax())].as_py()
     source.findings.refuse(
         cells, doubtful, f"a number like '{example}' could be thousands or decimals. {_DECLARE_DECIMAL}"
     )
     return min(used)
+
+
+def _belied(unmarked: Written, *, as_decimals: bool) -> bool:
+    """Whether a column's whole numbers speak against the reading that the rest of the file suggests.
+
+    Beside 950 and 800, '1.200' is hardly a decimal. Beside only 2 and 3, it is hardly a thousand.
+    """
+    sizes = np.unique(np.abs(unmarked.values[np.isfinite(unmarked.values) & (unmarked.values != 0)]))
+    if as_decimals:
+        return bool((sizes >= 100).sum() > 1 and sizes.max() < 1000)
+    return bool(len(sizes) and sizes.max() < 10)
 
 
 def refuse_words(cells: Cells, numbers: Numbers, source: Source, fix: str) -> None:

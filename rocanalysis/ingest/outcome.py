@@ -11,8 +11,7 @@ from rocanalysis.ingest.categories import Categories, categorise
 from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.findings import QUOTABLE_VALUES, contents, quoted
 from rocanalysis.ingest.labels import label_text
-from rocanalysis.ingest.layouts import CLASS
-from rocanalysis.ingest.table import Source
+from rocanalysis.ingest.table import CLASS, Source
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def _open(study: Study, base_dir: Path) -> Table:
 
 def _arrange(table: Table, study: Study) -> Source:
     heading = f"{DATAFRAME} (rows count from 0)" if table.file == DATAFRAME else table.file
-    findings = Findings(heading, list(table.problems))
+    findings = Findings(heading, list(table.problems), guessed_encoding=table.guessed_encoding)
     if not len(table.rows):
         findings.problems = findings.problems or ["There are no rows of data under the header."]
         findings.stop_if_refused()

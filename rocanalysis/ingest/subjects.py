@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 from rocanalysis.ingest import arrow
 from rocanalysis.ingest.arrow import Indices, Mask
 from rocanalysis.ingest.cells import Cells
-from rocanalysis.ingest.findings import Findings
+from rocanalysis.ingest.findings import Findings, counted
 from rocanalysis.ingest.labels import MISSING_WORDS
 from rocanalysis.ingest.limits import MAX_COUNT
 from rocanalysis.ingest.numeric import refuse_words, scan
 from rocanalysis.ingest.table import Source
+from rocanalysis.results.records import Caution
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,18 @@ class Identifiers:
         return arrow.to_mask(pc.is_in(self.names, others.names))[self.index]
 
 
-def identify(cells: Cells, findings: Findings) -> Identifiers:
+def _normalised(text: pa.Array) -> pa.Array:
     """What a spreadsheet or a typist may change tells no subjects apart: case, leading zeros, a final '.0'."""
-    text = cells.spelled()
     if not arrow.content(text).isascii():
         text = pc.utf8_normalize(text, "NFKC")
     text = pc.utf8_lower(text)
     if arrow.matches(text, r"^0\d|\.0+$").any():
         text = pc.replace_substring_regex(text, r"^0*(\d+)(\.0+)?$", r"\1")
-    index, names = arrow.distinct(text)
+    return text
+
+
+def identify(cells: Cells, findings: Findings) -> Identifiers:
+    index, names = arrow.distinct(_normalised(cells.spelled()))
     unnamed = arrow.to_mask(pc.is_in(names, arrow.strings(list(MISSING_WORDS))))
     findings.refuse(cells, unnamed[index], "the identifier is missing. Fill it in on every row.")
     findings.refuse(
@@ -52,6 +56,17 @@ def identify(cells: Cells, findings: Findings) -> Identifiers:
     rank = np.empty(len(names), np.int64)
     rank[arrow.to_indices(order)] = np.arange(len(names))
     return Identifiers(rank[index], names.take(order), cells, unnamed[index])
+
+
+def caution_merged(cells: Cells, findings: Findings) -> None:
+    """Some systems do give 'aB3' and 'Ab3', or '007' and '7', to different subjects."""
+    subjects, _ = arrow.distinct(_normalised(cells.spelled().unique()))
+    if merged := int((np.bincount(subjects) > 1).sum()):
+        text = (
+            f"In '{cells.name}', identifiers that differ only in letter case, leading zeros or a final .0 "
+            f"were taken as one, for {counted(merged, 'subject')}. If they are different people, rename them."
+        )
+        findings.cautions.append(Caution(kind="merged_identifiers", text=text))
 
 
 def check_independence(subject: Identifiers, cluster: Identifiers | None, source: Source) -> None:

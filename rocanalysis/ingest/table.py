@@ -1,5 +1,6 @@
 """A file's columns under their names, whatever its format, and the part of them that a study uses."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,10 +12,12 @@ from rocanalysis.errors import suggestion
 from rocanalysis.ingest import arrow
 from rocanalysis.ingest.arrow import Indices, Mask
 from rocanalysis.ingest.cells import Cells
-from rocanalysis.ingest.findings import Findings, listing
+from rocanalysis.ingest.findings import Findings, listing, quoted
 from rocanalysis.ingest.labels import PADDING, fold
 from rocanalysis.ingest.notation import marks_shown
 
+# Columns that a layout makes have names that no config can give.
+CLASS, COUNT = "\0class", "\0count"
 _SAMPLED_ROWS = 1000
 _SAMPLED_COLUMNS = 200
 
@@ -45,6 +48,8 @@ class Table:
     usual_decimal: str | None = None
     """The decimal mark that goes with the file's separator."""
     problems: list[str] = field(default_factory=list)
+    guessed_encoding: str = ""
+    """The code page, if neither the file nor the config states it."""
 
     @cached_property
     def index(self) -> NameIndex:
@@ -68,10 +73,13 @@ class Table:
 
     def _hint(self, name: str) -> str:
         names = [" ".join(held.split()) for held in self.names if held.strip()]
-        hint = suggestion(name, names) or " Check its spelling, and that the table has a header row."
-        if not name.isascii() and not all(map(str.isascii, names)):
-            hint += " If accented letters are misread, set `encoding`, such as cp1252."
-        return hint
+        # Such as 'CRP (mg/l)' for 'CRP'.
+        longer = [held for held in names if re.search(rf"(?<![^\W_]){re.escape(fold(name))}(?![^\W_])", fold(held))]
+        if longer and len(names) == 1 and re.search("[,;|]", longer[0]):
+            return " The whole table stands in one column. Split it, as with Excel's Text to Columns."
+        if longer:
+            return f" Did you mean {quoted(longer[:1])}?"
+        return suggestion(name, names) or " Check its spelling, and that the table has a header row."
 
     def take(self, kept: Mask) -> "Table":
         if kept.all():

@@ -110,7 +110,7 @@ REFUSED = {
     "two stray quotes": (NOTED.replace("\n2", '\n"2').replace("\n4", '\n4"'), "row 3 opens a quotation mark"),
     "header sorted into the data": ("9,case,4\n" + CLEAN, "above the header, in row 1"),
     "second header in another order": (CLEAN + "status,id,level\ncase,5,1\n", "third outcome"),
-    "median of a coded outcome": (CLEAN + "Median,case,1.9\n", "Is row 6 a subject or a summary"),
+    "median of a coded outcome": (CLEAN + "Median,case,1.9\n", "seems to be a summary in row 6"),
     "column twice": ("status,level,level\ncase,1,2\ncontrol,2,3\n", "'level' appears 2 times (columns 2 and 3)"),
     "column absent": (CLEAN.replace("level", "levels"), "no column 'level'. Did you mean 'levels'?"),
     "no header": (ROWS, "has a header row"),

@@ -11,6 +11,7 @@ from rocanalysis.ingest.table import Table
 _STATISTICAL = {".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"}
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".ods"}
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKUP_SIGNATURES = (b"<htm", b"<!do", b"<tab", b"<?xm")
 
 
 def check_file(path: Path) -> None:
@@ -39,6 +40,10 @@ def _open(path: Path, keys: DataKeys, wanted: Sequence[str], catalog: Path | Non
     with path.open("rb") as file:
         signature = file.read(4)
     suffix = path.suffix.lower()
+    if suffix == ".zip":
+        raise InputError(f"{path.name} is a zip archive. Unpack it, and name the data file in it.")
+    if signature.lower() in _MARKUP_SIGNATURES:
+        raise InputError(f"{path.name} is a web page or XML. Open it in a spreadsheet program and save it as .xlsx.")
     # Laboratory systems give text files the name .xls, so the contents decide where they can.
     if suffix in _WORKBOOKS or signature in _WORKBOOK_SIGNATURES:
         from rocanalysis.ingest.formats.workbook import read_workbook

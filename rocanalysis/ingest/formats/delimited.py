@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from rocanalysis.config.data import DataKeys
@@ -66,14 +67,21 @@ def read_delimited(path: Path, keys: DataKeys, wanted: Sequence[str]) -> Table:
 
     @cache
     def load(place: int) -> Cells:
-        return from_text(unread.pop(place).combine_chunks())
+        text = unread.pop(place).combine_chunks()
+        # Laboratory systems write ="0.5" to keep a spreadsheet from reformatting a cell.
+        if b'="' in arrow.content(text):
+            text = pc.replace_substring_regex(text, r'^="([^"]*)"$', r"\1")
+        return from_text(text)
 
     for place in range(len(head.rows[head.header]), len(names)):
         if not names[-1] and (filled := ~load(place).is_empty()).any():
             problems.append(_ragged(rows[filled], "more", head.separator))
     separated_by = _SEPARATORS.get(head.separator, f"'{head.separator}'")
     reading = [f"Read as text in {encoding}, with {separated_by} between the columns."]
-    table = Table(path.name, names, load, rows, reading, _USUAL_DECIMAL.get(head.separator), problems)
+    guessed = "" if keys.encoding or encoding.startswith("UTF") else encoding
+    if guessed:
+        reading.append("The file does not state its encoding: if accented letters look wrong, set `encoding`.")
+    table = Table(path.name, names, load, rows, reading, _USUAL_DECIMAL.get(head.separator), problems, guessed)
     return grid.tidy(table, head.rows[: head.header], wanted)
 
 
@@ -207,8 +215,9 @@ def _repair(text: str, separator: str, width: int, needed: int) -> tuple[str, st
 def _ragged(rows: Indices, fault: str, separator: str) -> str:
     if fault == "quote":
         return f"A cell in {rows_text(rows)} {_QUOTE_FIX}"
+    signs = _SEPARATORS.get(separator, f"'{separator}'")
     fixes = {
-        "more": f"Name every column, and put any text or number that contains '{separator}' in double quotes.",
+        "more": f"Name every column, even R's row names, and put any cell that contains {signs} in double quotes.",
         "fewer": "Give every row a cell for each column, even an empty one. The file may also be cut short.",
     }
     return f"There are {fault} cells in {rows_text(rows)} than in the header. {fixes[fault]}"

@@ -72,7 +72,11 @@ def read_frame(frame: "pd.DataFrame") -> Table:
     def load(place: int) -> Cells:
         level = place - frame.shape[1]
         series = frame.iloc[:, place] if level < 0 else pd.Series(frame.index.get_level_values(levels[level]))
-        if series.dtype != object:
+        # Arrow would spell out the parts of pd.cut's intervals, and number periods.
+        spelled = pd.IntervalDtype | pd.PeriodDtype
+        if isinstance(series.dtype, pd.CategoricalDtype) and isinstance(series.cat.categories.dtype, spelled):
+            series = series.cat.rename_categories(str)
+        if series.dtype != object and not isinstance(series.dtype, spelled):
             try:
                 return _from_arrow(pa.array(series))
             except (pa.ArrowException, TypeError):
