@@ -86,9 +86,9 @@ def rank_designs() -> Iterator[Comparison]:
 
 
 def resampled_designs() -> Iterator[Comparison]:
-    """A third of the grid, and the rest but for yes-or-no results and large samples."""
+    """A third of the grid, and the rest but for yes-or-no results."""
     for index, design in enumerate(rank_designs()):
-        if (index + index // 6) % 3 == 0 if design.group == "grid" else design.group not in ("binary", "large"):
+        if (index + index // 6) % 3 == 0 if design.group == "grid" else design.group != "binary":
             yield design
 
 

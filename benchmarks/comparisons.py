@@ -8,12 +8,12 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from benchmarks import comparison_designs as designs
 from benchmarks.comparison_designs import Comparison
-from benchmarks.intervals.populations import Population
 from rocanalysis.stats.accuracy import Table
 from rocanalysis.stats.binormal import WHOLE_AREA
 from rocanalysis.stats.compare.areas import Areas
@@ -44,19 +44,23 @@ Outcomes = Iterator[tuple[str, str, bool]]
 
 
 def judge(name: str, difference: Difference, truth: float) -> Outcomes:
-    result = difference.against(0, 0.95)
-    if math.isnan(result.lower):
-        return
-    yield name, "coverage", result.lower <= truth <= result.upper
-    if truth == 0:
-        yield from reject(name, result)
-    # With a margin on the true difference, a one-sided test errs when the 90% interval lies beyond it.
+    """With a margin on the true difference, a one-sided test errs when the 90% interval lies beyond it."""
     if isinstance(difference, Tested):
-        beyond = difference.statistic(truth) / critical_value(0.9, difference.df)
-        yield from ((name, "margin low", beyond > 1), (name, "margin high", beyond < -1))
+        # The interval holds just the values that the test does not reject, so there is no need to find its limits.
+        statistic = difference.statistic(truth)
+        covered, beyond = (
+            abs(statistic) <= critical_value(0.95, difference.df),
+            statistic / critical_value(0.9, difference.df),
+        )
+        low, high = beyond > 1, beyond < -1
     else:
-        matching = difference.against(truth, 0.9)
-        yield from ((name, "margin low", matching.lower > truth), (name, "margin high", matching.upper < truth))
+        wide, narrow = (difference.against(truth, confidence) for confidence in (0.95, 0.9))
+        if math.isnan(wide.lower):
+            return
+        covered, low, high = wide.lower <= truth <= wide.upper, narrow.lower > truth, narrow.upper < truth
+    yield from ((name, "coverage", covered), (name, "margin low", low), (name, "margin high", high))
+    if truth == 0:
+        yield name, "size", not covered
 
 
 def reject(name: str, test: Estimate) -> Outcomes:
@@ -64,18 +68,12 @@ def reject(name: str, test: Estimate) -> Outcomes:
         yield name, "size", test.p_value < 0.05
 
 
+@cache
 def true_difference(design: Comparison, summary: Summary, *, latent: bool = False) -> float:
-    def value(population: Population) -> float:
-        population = replace(population, edges=None) if latent else population
-        fpr = np.linspace(summary.error_rates[0], summary.error_rates[-1], 2001)
-        return float(population.sensitivity(fpr).mean() * summary.maximum)
-
-    if (design, summary, latent) not in _TRUTHS:
-        _TRUTHS[design, summary, latent] = value(design.populations[0]) - value(design.populations[1])
-    return _TRUTHS[design, summary, latent]
-
-
-_TRUTHS: dict[tuple[Comparison, Summary, bool], float] = {}
+    """`latent` is for the curve behind ratings."""
+    fpr = np.linspace(summary.error_rates[0], summary.error_rates[-1], 2001)
+    curves = [replace(each, edges=None) if latent else each for each in design.populations]
+    return float(np.mean(curves[0].sensitivity(fpr) - curves[1].sensitivity(fpr)) * summary.maximum)
 
 
 def areas(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
@@ -145,28 +143,27 @@ def overall_cutoff(design: Comparison, samples: list[Sample], run: int) -> Outco
     found = measures_with_optimism(Table.of(samples[1], whole.score >= cutoff), optimism, 0.95)["sensitivity"]
     yield "Overall cut-off: a subgroup's sensitivity", "coverage", found.lower <= truths[1] <= found.upper
     difference = unpaired_difference(*(Verdicts(sample, 1, whole.score >= cutoff) for sample in samples))
-    equal = design.aucs[0] == design.aucs[1]
-    for outcome in judge("Overall cut-off: the difference", difference, truths[0] - truths[1]):
-        if equal or outcome[1] != "size":
-            yield outcome
+    yield from judge("Overall cut-off: the difference", difference, truths[0] - truths[1])
 
 
-Part = tuple[Callable[[Comparison, list[Sample], int], Outcomes], Callable[[], Iterator[Comparison]]]
+Part = tuple[Callable[[Comparison, list[Sample], int], Outcomes], Callable[[], Iterator[Comparison]], int]
+"""What is done to each study, the designs, and the runs of each."""
 PARTS: dict[str, Part] = {
-    "areas": (areas, designs.rank_designs),
-    "joint": (joint, designs.joint_designs),
-    "parts": (parts, designs.resampled_designs),
-    "permutations": (permutations, designs.equal_curve_designs),
-    "binormal": (binormal, designs.binormal_designs),
-    "binary": (binary, designs.binary_designs),
-    "cutoff": (overall_cutoff, designs.subgroup_designs),
+    "areas": (areas, designs.rank_designs, 500),
+    "joint": (joint, designs.joint_designs, 300),
+    "parts": (parts, designs.resampled_designs, 300),
+    "permutations": (permutations, designs.equal_curve_designs, 400),
+    "binormal": (binormal, designs.binormal_designs, 300),
+    "binary": (binary, designs.binary_designs, 400),
+    "cutoff": (overall_cutoff, designs.subgroup_designs, 500),
 }
 Rates = dict[str, dict[str, list[tuple[float, int, Comparison]]]]
 
 
-def measure(part: str, runs: int) -> Rates:
+def measure(part: str, asked_runs: int | None) -> Rates:
     """A design counts for a method if that gave an answer in a fifth of its runs."""
-    (analyse, cells), rates = PARTS[part], defaultdict(lambda: defaultdict(list))
+    (analyse, cells, usual_runs), rates = PARTS[part], defaultdict(lambda: defaultdict(list))
+    runs = asked_runs or usual_runs
     for index, design in enumerate(cells()):
         rng, seen = np.random.default_rng([2027, index]), defaultdict(list)
         for run in range(runs):
@@ -192,7 +189,7 @@ def line(name: str, rates: dict[str, list[tuple[float, int, Comparison]]]) -> st
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--runs", type=int, default=500)
+    parser.add_argument("--runs", type=int)
     parser.add_argument("--worst", type=int, default=0, help="also list each method's worst designs")
     options = parser.parse_args()
     print("| Method | Designs | Coverage | Short | Size | Size at a margin |\n|---|---|---|---|---|---|")

@@ -25,6 +25,7 @@ def analyse_subgroups(markers: list[MarkerRun], dataset: Dataset, study: Study, 
     for column, grouping in dataset.groups.items():
         shared = ~dataset.is_positive & grouping.cases_only
         members = [(grouping.index == place) | shared for place in range(len(grouping.names))]
+        findings.about(group=column).add_series("subgroups", "", {}, labels=grouping.names)
         differences = replace(findings, rows=[])
         for marker in markers:
             sides = sides_of([replace(marker, sample=marker.sample.only(rows)) for rows in members], findings)
@@ -64,7 +65,10 @@ def _describe(side: Side, findings: Findings) -> None:
     run = side.run
     findings.add("auc", "empirical", run.auc)
     if run.lacks_a_class:
-        findings.caution("no_class", f"The subgroup has no AUC and is not compared: {run.lacks_a_class}.")
+        absent = " or ".join(
+            name for name, size in zip(("negatives", "positives"), run.sample.sizes, strict=True) if not size
+        )
+        findings.caution("no_class", f"The subgroup has no AUC, as it holds no {absent} with a result.")
         return
     add_curve(findings, run.sample, run.cutoffs.values())
     for summary, result in side.summaries.items():

@@ -61,7 +61,7 @@ class Pair:
     def names(self) -> tuple[str, str]:
         row = self.rows[0]
         if self.of_groups:
-            return group_name(self.view, row.group), group_name(self.view, row.versus)
+            return row.group, row.versus
         return self.view.label(row.marker), self.view.label(row.versus)
 
     @property
@@ -107,19 +107,12 @@ class Pair:
         value = estimate_phrase(row, measure.style, confidence)
         if not has_interval(row):
             return f"The difference in {subject}, {first} minus {second}, was {value} ({row.note})."
-        evidence = f"the difference was {value.removesuffix(')')}; {p_phrase(row.p_value, confidence)})"
+        evidence = f"was {value.removesuffix(')')}; {p_phrase(row.p_value, confidence)})"
         if row.lower <= 0 <= row.upper:
-            return f"It is not settled whether the {subject} differs between {first} and {second}: {evidence}."
+            doubt = f"It is not settled whether the {subject} differs between {first} and {second}"
+            return f"{doubt}: the first minus the second {evidence}."
         higher, where = "higher" if row.lower > 0 else "lower", "in" if self.of_groups else "for"
-        return f"The {subject} was {higher} {where} {first} than {where} {second}: {evidence}."
-
-
-def group_name(view: StudyView, group: str) -> str:
-    """'sex=F' as it is, 'age (under 50)' for a range, and 'All' for the whole sample."""
-    for keys in view.study.groups:
-        if keys.cuts and group.startswith(f"{keys.column}="):
-            return f"{keys.column} ({group.removeprefix(f'{keys.column}=')})"
-    return group or "All"
+        return f"The {subject} was {higher} {where} {first} than {where} {second}: the difference {evidence}."
 
 
 def pairs_of(view: StudyView, groups: Sequence[str] = ("",)) -> list[Pair]:

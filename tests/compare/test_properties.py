@@ -10,6 +10,8 @@ import pytest
 import rocanalysis as roc
 from benchmarks import comparisons as benchmark
 from benchmarks.comparison_designs import Comparison
+from rocanalysis.stats.compare.areas import Areas
+from rocanalysis.stats.sample import Sample
 from tests.samples import random_marker
 
 FEW = {"replicates": 200}
@@ -69,6 +71,17 @@ def test_shuffled_and_expanded_rows_equal_counts(compare, design):
         assert numbers(counted).expected == numbers(expanded)
 
 
+def test_an_interval_holds_just_the_values_that_its_test_keeps():
+    """Also at high areas, strong correlations and heavy ties, where the statistic could waver."""
+    for seed in range(40):
+        truth, a, b, _ = random_pair(seed)
+        shift, noise = seed % 4, [0.05, 1][seed % 8 // 4]
+        difference = Areas([Sample(truth, a + shift * truth), Sample(truth, a + noise * b + seed % 3 * truth)]).score()
+        result = difference.against(0, 0.95)
+        for value in np.linspace(-0.99, 0.99, 100):
+            assert (result.lower <= value <= result.upper) == (abs(difference.statistic(value)) <= 1.959964)
+
+
 def test_swapping_the_markers_mirrors_the_result(waves):
     forward, backward = roc.compare_auc(waves.y, waves.a, waves.c), roc.compare_auc(waves.y, waves.c, waves.a)
     assert numbers(forward).expected == numbers(backward.rescaled(0, -1))
@@ -121,6 +134,12 @@ def test_degenerate_pairs(waves):
     assert separated.lower < 0 == separated.estimate < separated.upper
     assert "constant" in roc.compare_auc(waves.y, waves.a, np.ones(80)).note
     assert "one positive" in roc.compare_auc([1, 0, 0], [3, 1, 2], [1, 2, 3], method="delong").note
+
+
+def test_a_margin_wider_than_the_range_shows_nothing(waves):
+    result = roc.compare_partial_auc(waves.y, waves.a, waves.b, fpr=(0, 0.1), equivalence=0.1, **FEW)
+    assert math.isnan(result.p_value)
+    assert "margin" in result.note
 
 
 def test_a_crossing_is_found_where_it_is():

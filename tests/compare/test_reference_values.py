@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from pytest import approx  # noqa: PT013
+from pytest import approx
 from scipy import optimize, special
 
 import rocanalysis as roc

@@ -128,11 +128,13 @@ def test_subgroups_use_the_overall_cutoff_and_survive_a_missing_class(frame):
 
 
 def test_subgroups_of_cases_share_the_controls(frame):
-    estimates, _ = analyse(frame, ["a"], groups=[{"column": "b", "cuts": [0, 1], "cases_only": True}])
+    estimates, text = analyse(frame, ["a"], groups=[{"column": "b", "cuts": [0, 1], "cases_only": True}])
     grouped = estimates[estimates.group != ""]
     assert set(grouped.n_negative) == {48}
     assert row(estimates, "auc_joint", "score", group="b").n_positive == 32
     assert not {"ppv", "prevalence", "specificity_difference"} & set(grouped.quantity)
+    assert all(name in text for name in set(grouped.group))
+    assert "set against all the negatives" in text
 
 
 def test_subjects_that_span_subgroups_are_paired(frame):
@@ -148,7 +150,9 @@ def test_a_screen_counts_its_discoveries_in_both_directions():
     rng = np.random.default_rng(0)
     truth = np.arange(120) < 60
     shifts = [2, 2, 2, -2, *[0] * 41]
-    frame = pd.DataFrame({f"m{place}": np.tile(rng.normal(size=60), 2) + shift * truth for place, shift in enumerate(shifts)})
+    frame = pd.DataFrame(
+        {f"m{place}": np.tile(rng.normal(size=60), 2) + shift * truth for place, shift in enumerate(shifts)}
+    )
     _, text = analyse(frame.assign(y=truth, m44=1.0), list(frame), estimators="empirical", permutation_test=False)
     assert "Of 45 markers screened, 3 did better than chance" in text
     assert "1 marker ran against the declared direction. 1 marker could not be tested." in text

@@ -57,7 +57,7 @@ def comparison_methods(view: StudyView, pairs: Sequence[Pair]) -> list[Text]:
         texts.append("Parts of the curves were compared in the same way, with correlations from the bootstrap.")
     if "mcnemar" in methods:
         adapted = ", their variance inflated for clustering" * bool(study.cluster)
-        tests = ["McNemar's test", cite(_MCNEMAR), " with Tango's interval", cite(_TANGO)]
+        tests: Text = ["McNemar's test", cite(_MCNEMAR), " with Tango's interval", cite(_TANGO)]
         texts.append(["Paired sensitivities and specificities were compared by ", tests, f"{adapted}."])
     whole: list[Text] = []
     if permuted := [row for row in rows if row.method == "venkatraman"]:

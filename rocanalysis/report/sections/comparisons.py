@@ -2,7 +2,7 @@
 
 from rocanalysis.report.document import Block, Paragraph, Section
 from rocanalysis.report.numbers import STATISTIC, count, has_estimate, p_phrase
-from rocanalysis.report.pair_view import findings, joint_finding, pairs_of
+from rocanalysis.report.pair_view import AUC, findings, joint_finding, measures_of, pairs_of
 from rocanalysis.report.sections.comparison_methods import comparison_methods
 from rocanalysis.report.sections.differences import auc_forest, auc_table, further_blocks
 from rocanalysis.report.sections.margins import judged, margin_blocks
@@ -32,7 +32,13 @@ def contribute(view: StudyView) -> Contribution:
     against = f"with {view.label(view.study.reference)}" if view.study.reference else "in pairs"
     design = f"Markers were compared {against}, on the {view.noun}s with both results."
     # The few markers of a screen were selected for their AUC, so their differences are no finding.
-    summary = [] if _selection_note(view) else [findings(pairs)]
+    at_cutoffs = [measure for measure in measures_of(pairs) if measure.setting == "fixed"]
+    yes_or_no = all(view.results.markers[name].scale == "binary" for name in view.markers)
+    summary = (
+        []
+        if _selection_note(view)
+        else [findings(pairs, at_cutoffs if yes_or_no and at_cutoffs else [AUC, *at_cutoffs])]
+    )
     summary += [each.finding() for each in judged(pairs)[:1]]
     return Contribution([Section("comparisons", "Comparison of markers", blocks)], summary, [design, *methods])
 

@@ -18,6 +18,7 @@ from rocanalysis.report.numbers import (
 from rocanalysis.report.pair_view import (
     AUC,
     LEADING,
+    MOST_NAMED,
     Measure,
     Pair,
     compared,
@@ -71,8 +72,16 @@ def forests(
 
 
 def auc_forest(pairs: Sequence[Pair]) -> list[Figure]:
-    ci, rows = pairs[0].view.ci, [forest_row(pair.label, row, AUC.style) for pair, row in compared(pairs, AUC)]
+    view, many = pairs[0].view, len(pairs) > MOST_NAMED
+    ci, rows = (
+        view.ci,
+        [
+            forest_row(pair.label, row, AUC.style, None if many and not significant(view, row.p_adjusted) else 0)
+            for pair, row in compared(pairs, AUC)
+        ],
+    )
     caption = f"Differences in AUC with {ci}s. To the right of zero, the first of the pair is higher."
+    caption += " Grey marks those that are not significant after Holm's adjustment." * many
     return forests("Differences in AUC", rows, Axis("Difference in AUC"), caption, f"Difference ({ci})")
 
 
@@ -101,7 +110,10 @@ def further_blocks(pairs: Sequence[Pair], *, folded: bool = False) -> list[Block
     parts, whole = _parts_table(pairs, measures), _whole_table(pairs)
     if folded or not printed:
         tables = [*parts, *whole, *([] if printed else _other_table(pairs))]
-        blocks = [*texts, *([Details("Parts of the curves, and whole curves", tables, printed)] if tables else [])]
+        blocks: list[Block] = [
+            *texts,
+            *([Details("Parts of the curves, and whole curves", tables, printed)] if tables else []),
+        ]
     else:
         blocks = [*texts[: len(parts)], *_parts_forest(pairs, measures), *parts]
         blocks += [*texts[len(parts) :], *_gap_figure(pairs), *whole]
@@ -139,7 +151,9 @@ def _parts_table(pairs: Sequence[Pair], measures: Sequence[Measure]) -> list[Tab
         ]
     header = ["Comparison", f"Difference ({pairs[0].view.ci})", *_p_headers(pairs)]
     by_mcnemar = any(row.method == "mcnemar" for pair in pairs for row in pair.rows)
-    notes = ["At cut-offs the test is McNemar's, and the interval Tango's."] * by_mcnemar
+    notes = [
+        "At each marker's (first) pre-specified cut-off, the test is McNemar's and the interval Tango's."
+    ] * by_mcnemar
     return [Table("Differences in parts of the curves.", header, rows, notes, "lc")] if rows else []
 
 
@@ -154,6 +168,8 @@ def _whole_finding(pairs: Sequence[Pair]) -> str:
         (pair, row), verdict = tests[0], "differ" if differing else "show no clear difference"
         curves = f"the curves of {f'{pair.context} in ' * bool(pair.context)}{listing(pair.names)}"
         texts.append(f"As a whole, {curves} {verdict} (Venkatraman's test, {p_phrase(row.p_value, view.confidence)}).")
+    elif tests and not significant(view, len(tests) / (view.study.replicates + 1)):
+        texts.append(f"Too few permutations were run for any of {len(tests)} whole-curve tests to pass adjustment.")
     elif tests:
         verdict = f"differ in {len(differing)}" if differing else "show a clear difference in none"
         texts.append(f"As a whole, the curves {verdict} of {len(tests)} pairs (Venkatraman's test, Holm-adjusted).")
@@ -218,5 +234,7 @@ def _other_table(pairs: Sequence[Pair]) -> list[Table]:
                 ]
             )
     header = ["Measure", "Method", f"Difference ({pairs[0].view.ci})", *_p_headers(pairs)]
-    note = "The percentile bootstrap is too narrow in small samples. Binormal results hold only if their model does."
+    note = "The percentile bootstrap is too narrow in small samples."
+    if any(row.method in BINORMAL for pair in pairs for row in pair.rows):
+        note += " Binormal results hold only if their model does."
     return [Table("Differences by other methods.", header, rows, [note], "llc")] if rows else []

@@ -14,12 +14,13 @@ from rocanalysis.report.numbers import (
     p_cell,
     p_phrase,
 )
-from rocanalysis.report.pair_view import AUC, MOST_NAMED, Measure, Pair, compared, forest_row, measures_of
+from rocanalysis.report.pair_view import AUC, Measure, Pair, compared, forest_row, measures_of
 from rocanalysis.report.plots import Axis
 from rocanalysis.report.sections.differences import forests
-from rocanalysis.report.text import Text, capitalized, listing
+from rocanalysis.report.text import Text, capitalized
 from rocanalysis.results import Row
 
+_MOST_NAMED = 2
 _TESTS = ("equivalence", "noninferiority")
 
 
@@ -59,15 +60,17 @@ class Judged:
             return self._sentence(*self.pairs[0])
         equivalent, noninferior = (self._shown(test) for test in _TESTS)
         return (
-            f"Equivalence in {self.measure.name} within {self.span} was shown for {equivalent}, "
-            f"and non-inferiority of the first to the second for {noninferior}."
+            f"In {self.measure.name}, equivalence within {self.span} was shown for {equivalent}, "
+            f"and non-inferiority for {noninferior}."
         )
 
     def _shown(self, test: str) -> str:
         rows = compared([pair for pair, _ in self.pairs], self.measure, test)
-        shown = [pair.label for pair, row in rows if row.p_value < self.alpha]
+        shown = [pair for pair, row in rows if row.p_value < self.alpha]
         standing = sum(row.p_adjusted < self.alpha for _, row in rows)
-        remarks = [listing(shown)] * (0 < len(shown) <= MOST_NAMED)
+        link = " with " if test == "equivalence" else " against "
+        named = [f"{pair.context}: " * bool(pair.context) + link.join(pair.names) for pair in shown]
+        remarks = named * (len(shown) <= _MOST_NAMED)
         remarks += [f"{standing or 'none'} after Holm's adjustment"] * (standing < len(shown))
         return f"{len(shown) or 'none'} of {len(rows)} pairs" + f" ({'; '.join(remarks)})" * bool(remarks)
 

@@ -37,7 +37,7 @@ def contribute(view: StudyView) -> Contribution:
     if shown is not ranked:
         blocks.append(Details(f"All {count(len(ranked))} markers", [_table(view, ranked, ranked, "")], printed=False))
         blocks.append(Paragraph("Every marker is listed in the HTML report and in estimates.csv.", "note"))
-    methods = [
+    methods: Text = [
         f"All {count(len(rows))} markers were tested against an AUC of 0.5, with false discovery rates by the method "
         "of Benjamini and Hochberg",
         cite(_BENJAMINI),

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rocanalysis.config.data import Group
-from rocanalysis.report.document import Block, Figure, Paragraph, Section, Subhead, Table
+from rocanalysis.report.document import Block, Columns, Figure, Paragraph, Section, Stack, Subhead, Table
 from rocanalysis.report.numbers import AREA, PERCENT, counted, estimate_cell, has_estimate
 from rocanalysis.report.pair_view import (
+    AUC,
     Pair,
     findings,
     forest_row,
-    group_name,
     joint_finding,
     pairs_of,
     sizes_cell,
@@ -36,18 +36,17 @@ class _Division:
     @cached_property
     def areas(self) -> dict[str, list[Row]]:
         """Each marker's AUC in each subgroup."""
-        # One column's name may begin with another's and an equals sign.
-        columns = sorted((group.column for group in self.view.study.groups), key=len, reverse=True)
-        found: dict[str, list[Row]] = {}
-        for row in self.view.results.find_rows(quantity="auc", method="empirical", setting="", versus=""):
-            own = next((column for column in columns if row.group.startswith(f"{column}=")), None)
-            if own == self.keys.column and row.marker in self.view.results.markers:
-                found.setdefault(row.marker, []).append(row)
-        return found
+        results = self.view.results
+        rows = {
+            marker: [row for name in self.names if (row := results.row("auc", "empirical", marker=marker, group=name))]
+            for marker in self.view.markers
+        }
+        return {marker: own for marker, own in rows.items() if own}
 
     @cached_property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(row.group for rows in self.areas.values() for row in rows))
+        listed = self.view.results.curve("subgroups", "", group=self.keys.column)
+        return listed.labels if listed else []
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -80,7 +79,7 @@ def contribute(view: StudyView) -> Contribution:
     ]
     if shared := listing(each.keys.column for each in divisions if each.keys.cases_only):
         methods.append(f"Those by {shared} divide the positives only; their tests allow for the shared negatives.")
-    summary = [[Strong(f"By {each.keys.column}: "), each.finding] for each in divisions[:_MOST_IN_SUMMARY]]
+    summary: list[Text] = [[Strong(f"By {each.keys.column}: "), each.finding] for each in divisions[:_MOST_IN_SUMMARY]]
     return Contribution(sections, summary, methods)
 
 
@@ -96,15 +95,16 @@ def _blocks(division: _Division) -> list[Block]:
     column, pairs = division.keys.column, division.pairs
     shared = "The subgroups divide the positives only, and each is set against all the negatives."
     remarks = joined([*_joint_findings(division), shared * division.keys.cases_only])
-    blocks: list[Block] = [
-        Paragraph(division.finding, "lead"),
-        *([Paragraph(remarks)] if remarks else []),
-        *_forest(division),
-        _accuracy_table(division),
-        *_curves(division),
-    ]
+    texts = [Paragraph(division.finding, "lead"), *([Paragraph(remarks)] if remarks else [])]
+    curves = _curves(division)
+    results: list[Block] = [*_forest(division), _accuracy_table(division)]
+    if curves and curves[0].width == "column":
+        blocks: list[Block] = [Columns([Stack(texts), curves[0]]), *results]
+    else:
+        blocks = [*texts, *results, *curves]
     if pairs:
-        blocks.append(auc_table(pairs, f"Differences in AUC between subgroups by {column}."))
+        if estimated := [pair for pair in pairs if has_estimate(pair.row(AUC))]:
+            blocks.append(auc_table(estimated, f"Differences in AUC between subgroups by {column}."))
         blocks += [*further_blocks(pairs, folded=True), *margin_blocks(pairs)]
     return blocks
 
@@ -124,14 +124,10 @@ def _forest(division: _Division) -> list[Figure]:
     for marker in division.areas:
         rows.append(view.label(marker))
         for row in division.with_overall(marker):
-            rows.append(forest_row(group_name(view, row.group), row, AREA, view.series(marker) if row.group else None))
+            rows.append(forest_row(row.group or "All", row, AREA, view.series(marker) if row.group else None))
     caption = f"AUC in the subgroups by {column}, with {view.ci}s. The dashed line is chance."
-    lowest = min(
-        [
-            0.5,
-            *(value for row in rows if isinstance(row, ForestRow) for value in (row.estimate, row.lower) if value >= 0),
-        ]
-    )
+    ends = [row.lower if row.lower >= 0 else row.estimate for row in rows if isinstance(row, ForestRow)]
+    lowest = min([0.5, *(end for end in ends if end >= 0)])
     axis = Axis("AUC", (max(lowest - 0.03, 0), 1))
     return forests(f"AUC by {column}", rows, axis, caption, f"AUC ({view.ci})", reference=0.5)
 
@@ -152,7 +148,7 @@ def _accuracy_table(division: _Division) -> Table:
                 ]
                 rows.append(
                     [
-                        group_name(view, area.group),
+                        area.group or "All",
                         sizes,
                         estimate_cell(area),
                         *(estimate_cell(row, PERCENT) for row in rates),
@@ -173,11 +169,10 @@ def _curves(division: _Division) -> list[Figure]:
         marks: list[Mark] = []
         for series, area in enumerate(areas):
             if curve := view.results.curve("roc", "empirical", marker=marker, group=area.group):
-                label = group_name(view, area.group)
-                marks.append(Line(curve.columns["fpr"], curve.columns["sensitivity"], label, series))
+                marks.append(Line(curve.columns["fpr"], curve.columns["sensitivity"], area.group, series))
                 hits, passes = (division.row(name, area, "youden") for name in ("sensitivity", "specificity"))
                 if hits and passes:
-                    marks.append(Points([1 - passes.estimate], [hits.estimate], label, series))
+                    marks.append(Points([1 - passes.estimate], [hits.estimate], area.group, series))
         panels.append(roc_panel(marks, view.label(marker)))
     name = f"ROC curves by {division.keys.column}"
     caption = f"Empirical {name}. Points mark the Youden cut-off of the whole sample."

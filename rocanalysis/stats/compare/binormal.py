@@ -64,7 +64,9 @@ class BinormalPair:
         correlation = float(correlations(covariance, [self.first.sample, self.second.sample])[0, 1])
         se = top * math.sqrt(contrast_variance(covariance))
         # The two variances are estimated apart, so their degrees of freedom add up.
-        return replace(score_difference(one, other, correlation, se, top), df=curves[0].parameter_df + curves[1].parameter_df)
+        return replace(
+            score_difference(one, other, correlation, se, top), df=curves[0].parameter_df + curves[1].parameter_df
+        )
 
     def at_fpr(self, fpr: float, confidence: float) -> Estimate:
         """The gap between the curves at one false positive rate on the probit scale, a12 + b12 z (thesis 8.1)."""

@@ -96,6 +96,8 @@ def contrast_variance(covariance: Floats) -> float:
 
 def margin_tests(difference: Difference, margins: Margins, alpha: float) -> Estimates:
     """Two one-sided tests (Schuirmann 1987), and the lower one alone, with the 1 - 2 alpha interval that they match."""
+    if isinstance(difference, Tested) and max(-margins[0], margins[1]) >= difference.largest:
+        difference = Withheld.because("no difference could exceed the margin", difference.estimate)
     low, high = (difference.against(margin, 1 - 2 * alpha) for margin in margins)
     above, below = _one_sided(low, low.estimate > margins[0]), _one_sided(high, high.estimate < margins[1])
     weaker = max(above, below, key=lambda test: test.p_value)

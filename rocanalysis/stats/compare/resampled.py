@@ -13,12 +13,15 @@ from rocanalysis.stats.compare.difference import Difference, Drawn, Withheld, co
 from rocanalysis.stats.compare.score import Share, correlations, score_difference
 from rocanalysis.stats.curve import trace
 from rocanalysis.stats.estimate import Estimate
+from rocanalysis.stats.intervals import critical_value
 from rocanalysis.stats.resampling import Resamples, Scheme
 from rocanalysis.stats.sample import Sample
-from rocanalysis.stats.summaries import Summary
+from rocanalysis.stats.summaries import Height, Summary
 
 _FPR = np.array([0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95])
-SMALLEST_CROSSING = 0.02
+_SPARE_SUBJECTS = 3
+"""One curve's interval allows for steps and skewness that largely cancel in a difference. Set by simulation."""
+_SMALLEST_CROSSING = 0.02
 """A curve that is ahead by less sensitivity than this is not worth a caution, however large the sample."""
 
 
@@ -65,10 +68,22 @@ def summary_difference(
             return Withheld(Estimate(own[0].estimate - own[1].estimate, note=each.note))
     draws = np.stack([each.draws[:, len(_FPR) + 1 + each.summaries.index(summary)] for each in (first, second)])
     covariance = np.cov(draws[:, ~np.isnan(draws).any(axis=0)].round(13))
-    correlation = float(correlations(covariance, [first.sample, second.sample])[0, 1])
-    one, other = (Share.matching(each.rescaled(0, 1 / summary.maximum), confidence) for each in own)
+    samples = first.sample, second.sample
+    # A height moves in steps, so its resamples say less about the correlation.
+    correlation = float(correlations(covariance, samples, 2 if isinstance(summary, Height) else 1)[0, 1])
+    one, other = (_as_share(*each, summary, confidence) for each in zip(own, samples, strict=True))
     se = math.sqrt(contrast_variance(covariance))
     return replace(score_difference(one, other, correlation, se, summary.maximum), note=first.resamples.note)
+
+
+def _as_share(own: Estimate, sample: Sample, summary: Summary, confidence: float) -> Share:
+    """A binomial share of about the size at which Wilson's interval would have the curve's own limits."""
+    lower, estimate, upper = np.clip(np.divide([own.lower, own.estimate, own.upper], summary.maximum), 0, 1).tolist()
+    # On the arcsine scale, the angle between Wilson's limits has the tangent z / sqrt(size).
+    angle = math.asin(math.sqrt(upper)) - math.asin(math.sqrt(lower))
+    size = (critical_value(confidence) / math.tan(angle)) ** 2 + _SPARE_SUBJECTS
+    most = sample.sizes[not summary.mirror] if isinstance(summary, Height) else math.inf
+    return Share.binomial(estimate, min(size, most))
 
 
 def crossing(first: Redrawn, second: Redrawn, confidence: float) -> Estimate:
@@ -84,7 +99,7 @@ def crossing(first: Redrawn, second: Redrawn, confidence: float) -> Estimate:
     errors = np.sqrt(draws.var(axis=0) + sum(each.sample.effective_sizes[1] ** -2 for each in (first, second)))
     noise, leads = (draws - draws.mean(axis=0)) / errors, []
     for side in (1, -1):
-        needed = np.maximum(errors * np.quantile((side * noise).max(axis=1), confidence), SMALLEST_CROSSING)
+        needed = np.maximum(errors * np.quantile((side * noise).max(axis=1), confidence), _SMALLEST_CROSSING)
         if not (side * gaps > needed).any():
             return Estimate.undefined("the data show no clear crossing")
         leads.append(int(np.argmax(side * gaps / needed)))

@@ -12,8 +12,6 @@ import numpy as np
 
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.compare.difference import Tested
-from rocanalysis.stats.estimate import Estimate
-from rocanalysis.stats.intervals import critical_value
 from rocanalysis.stats.sample import Sample
 
 
@@ -27,14 +25,6 @@ class Share:
     @classmethod
     def binomial(cls, estimate: float, size: float) -> "Share":
         return cls(estimate, lambda true: true * (1 - true) / size)
-
-    @classmethod
-    def matching(cls, result: Estimate, confidence: float) -> "Share":
-        """A binomial share of the size at which Wilson's interval has the limits of `result`."""
-        lower, estimate, upper = (min(max(value, 0), 1) for value in (result.lower, result.estimate, result.upper))
-        # The angle between Wilson's limits, on the arcsine scale, has the tangent z / sqrt(size).
-        angle = math.asin(math.sqrt(upper)) - math.asin(math.sqrt(lower))
-        return cls.binomial(estimate, (critical_value(confidence) / math.tan(angle)) ** 2)
 
     @property
     def weight(self) -> float:
@@ -53,12 +43,12 @@ def score_difference(first: Share, second: Share, correlation: float, se: float,
     return Tested(top * (first.estimate - second.estimate), se, "score", variance, top)
 
 
-def correlations(covariance: Floats, samples: Sequence[Sample]) -> Floats:
-    """Estimated correlations. Positive ones narrow an interval, so they shrink as if one more subject showed none."""
+def correlations(covariance: Floats, samples: Sequence[Sample], doubt: int = 1) -> Floats:
+    """Estimated correlations. Positive ones narrow an interval, so they shrink as if `doubt` more subjects had none."""
     errors = np.sqrt(np.diag(covariance).clip(min=1e-150))
     estimated = (covariance / np.outer(errors, errors)).clip(-1, 1)
     fewest = np.array([min(sample.units) for sample in samples])
-    trust = np.sqrt(fewest / (fewest + 1))
+    trust = np.sqrt(fewest / (fewest + doubt))
     shrunk = np.minimum(estimated, estimated * np.outer(trust, trust))
     np.fill_diagonal(shrunk, 1)
     return np.asarray(shrunk)
