@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rocanalysis.analysis.areas import add_curve
+from rocanalysis.analysis.areas import add_average_precision, add_curve
 from rocanalysis.analysis.covariates import caution_about_losses
 from rocanalysis.analysis.decisions import add_measures
 from rocanalysis.analysis.findings import Findings
@@ -87,6 +87,7 @@ def _add_area(marker: MarkerRun, findings: Findings) -> bool:
     findings.add("auc", "empirical", marker.auc)
     if not marker.lacks_a_class:
         add_curve(findings, marker.sample)
+        add_average_precision(marker, findings)
     return sum(marker.sample.sizes) > 0
 
 

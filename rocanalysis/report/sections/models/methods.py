@@ -50,11 +50,13 @@ def _adjustment(view: StudyView) -> list[Text]:
     if not markers:
         return []
     ways = [f"{_ADJUSTMENTS[model]}{f' ({listing(names)})' * (len(markers) > 1)}" for model, names in markers.items()]
-    modelled = set(markers) != {"categories"}
+    modelled = set(markers) != {"categories"} and len(view.study.covariates) > 1
+    chosen = "log_linear" in markers and view.study.covariate_model == "auto"
     return [
         [f"Curves were adjusted for {listing(map(view.label, view.study.covariates))}", cite(_JANES), "."],
         f"Each positive result was placed among the negative ones {listing(ways, 'or')}"
         f"{', and always within the categories of any categorical covariate' * modelled}.",
+        "The logarithm was used where the untransformed regression misfitted the negatives." * chosen,
         "The adjusted AUC has a score interval, with a variance from influence functions"
         f"{' that includes the error of the regression' * any('linear' in model for model in markers)}"
         f"{', summed by subject' * bool(view.study.cluster)}.",
