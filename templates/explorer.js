@@ -7,10 +7,8 @@ function percent(share) {
   if (share > 0 && share < 0.01 / 100) return "<0.01%";
   if (share < 1 && (1 - share) * 100 < 0.01) return ">99.99%";
   const digits = share > 0 && share < 1 && (value < 0.05 || value >= 99.95) ? 2 : 1;
-  // Exact halves go to the even digit, as in Python.
-  const exact = value.toFixed(20);
-  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" };
-  return `${new Intl.NumberFormat("en", options).format(exact)}%`;
+  // Exact halves go up, whichever side of them their binary form is on.
+  return `${(value * (1 + 1e-15)).toFixed(digits)}%`;
 }
 
 function startExplorer(root) {

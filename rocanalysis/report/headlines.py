@@ -34,7 +34,8 @@ def headlines(results: Results) -> list[Headline]:
 
 def _headline(marker: MarkerView) -> Headline:
     auc = estimate_phrase(marker.auc, AREA, marker.view.confidence)
-    if not (rule := next((rule for rule in marker.usable_rules if rule.kind == "youden"), None)):
+    if not marker.leading_rules:
         return Headline(marker.name, marker.label, auc)
+    rule = marker.leading_rules[0]
     accuracy = (PERCENT(marker.row(name, rule.setting).estimate) for name in ("sensitivity", "specificity"))
     return Headline(marker.name, marker.label, auc, marker.when(rule).replace("\u00a0", " "), *accuracy)

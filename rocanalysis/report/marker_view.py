@@ -70,8 +70,14 @@ class MarkerView:
 
     @property
     def leading_rules(self) -> list[RuleInfo]:
-        """Those for the summary: what was fixed in advance, then Youden's, then the two-sided rule."""
-        return [rule for kind in ("fixed", "youden", "two_sided") for rule in self.usable_rules if rule.kind == kind]
+        """Those for the summary: what was fixed in advance, then any two-sided rule, then Youden's."""
+        return [rule for kind in ("fixed", "two_sided", "youden") for rule in self.usable_rules if rule.kind == kind]
+
+    @property
+    def is_two_sided(self) -> bool:
+        """Whether the data show both low and high values to point to a positive."""
+        cautions = self.view.results.cautions
+        return any((each.kind, each.marker, each.group) == ("two_sided", self.name, "") for each in cautions)
 
     @property
     def smooth_methods(self) -> list[str]:
@@ -80,6 +86,10 @@ class MarkerView:
     @property
     def binormal_method(self) -> str:
         return "binormal" if self.info.scale == "continuous" else "ordinal_binormal"
+
+    @property
+    def is_censored(self) -> bool:
+        return self.info.below is not None or self.info.above is not None
 
     @property
     def has_indeterminate(self) -> bool:

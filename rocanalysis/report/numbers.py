@@ -10,6 +10,8 @@ from rocanalysis.results import Row
 UNDEFINED = "undefined"
 _NOISE = 1e-12
 """A value this close to a landmark is on it, but for floating-point error."""
+_PAST_HALF = 1 + 1e-15
+"""Makes an exact half round away from zero, as by hand or in a spreadsheet: 13/16 is 81.3%."""
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -42,7 +44,7 @@ class Style:
         if self.proportion and value < 1 and (1 - value) * scale < least:
             return f">{scale - least:.{self.digits + 1}f}{suffix}"
         for digits in range(self.digits, self.digits + 13):
-            text = self._rounded(value * scale, digits)
+            text = self._rounded(value * scale * _PAST_HALF, digits)
             if all(_side(float(text) / scale, mark) == _side(value, mark) for mark in self.landmarks):
                 break
         return _typeset(text) + suffix

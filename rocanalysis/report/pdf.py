@@ -1,6 +1,7 @@
 """The HTML report, printed."""
 
 import os
+import re
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
@@ -27,6 +28,8 @@ def print_pdf(html: str, path: Path) -> None:
             from weasyprint.urls import URLFetcher
     except OSError as error:
         raise PangoMissingError(_INSTALL_PANGO) from error
+    # If only the space before a tag overflows a line, WeasyPrint ends that line after its first word.
+    html = re.sub(" (?=<(?:strong|code)>)", "<span> </span>", html)
     # Embedded fonts are stamped with this time, or else with the clock's.
     with patch.dict(os.environ, SOURCE_DATE_EPOCH="0"):
         HTML(string=html, url_fetcher=URLFetcher(allowed_protocols={"data"})).write_pdf(path)

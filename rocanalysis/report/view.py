@@ -59,6 +59,18 @@ class StudyView:
         """The markers that were analysed in full."""
         return [name for name, marker in self.results.markers.items() if marker.in_full]
 
+    @property
+    def single(self) -> bool:
+        return len(self.results.markers) == 1
+
+    @property
+    def screened(self) -> bool:
+        """Whether the markers analysed in full were selected from more, for their AUC."""
+        return len(self.markers) < len(self.results.markers)
+
+    def significant(self, p_value: float) -> bool:
+        return p_value < round(1 - self.confidence, 12)
+
     def label(self, marker: str) -> str:
         keys = self.study.markers.get(marker)
         return keys.label if keys and keys.label else marker

@@ -46,6 +46,10 @@ def write_docx(document: Document, figures_folder: Path, base_dir: Path, path: P
             repeatable.writestr(ZipInfo(name), stamped.read(name), ZIP_DEFLATED)
 
 
+def _longest_span(text: Text) -> str:
+    return max(map(plain, spans(text)), key=len, default="")
+
+
 class _Writer:
     def __init__(self, document: Document, figures_folder: Path) -> None:
         self.document = document
@@ -137,6 +141,8 @@ class _Writer:
         if picture.height > styles.TALLEST_FIGURE:
             shrink = styles.TALLEST_FIGURE / picture.height
             picture.width, picture.height = Mm(figure.millimetres * shrink), styles.TALLEST_FIGURE
+        for side in ("distL", "distR"):
+            picture._inline.set(side, "0")  # Or LibreOffice pushes a full-width figure into the margin.
         picture._inline.docPr.set("descr", printable(figure.name))
         self.caption(figure)
 
@@ -144,7 +150,8 @@ class _Writer:
         if table.caption:
             layout = self.caption(table).paragraph_format
             layout.keep_with_next, layout.space_before = True, Mm(5)
-        rows = [[plain(cell) for cell in row] for row in table.rows if not isinstance(row, Subhead)]
+        widest = _longest_span if table.stacked else plain
+        rows = [[widest(cell) for cell in row] for row in table.rows if not isinstance(row, Subhead)]
         shares = table.widths or styles.column_shares([plain(cell) for cell in table.header], rows)
         grid = styles.add_table(self.file, shares)
         for place, row in enumerate([table.header, *table.rows]):

@@ -14,7 +14,7 @@ from docx.table import Table, _Row
 
 NOTE, CELL, HEADER_CELL, NUMBERED = "Note", "Table Text", "Table Heading", "Numbered"
 TALLEST_FIGURE = Mm(230)
-_TEXT_WIDTH_MM = 174
+_TEXT_WIDTH_MM, _PADDING_MM, _LETTER_MM, _DIGIT_MM = 174, 4, 1.9, 1.5
 _W = nsdecls("w")
 
 # Size, bold, and the space before and after, in points.
@@ -60,12 +60,15 @@ def new_file(title: str, author: str) -> Document:
 
 
 def column_shares(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[float]:
-    """Relative widths, by the length of each column's text. A heading may wrap."""
-    needs = [
-        max([*map(len, heading.split()), len(heading) / 2, *(len(row[column]) for row in rows)], default=0)
-        for column, heading in enumerate(header)
-    ]
-    return [min(need, 45) + 4 for need in needs]
+    """Each column gets room for its longest word or interval. The rest goes by the length of its text."""
+    least, wanted = [], []
+    for heading, *cells in zip(header, *rows, strict=True):
+        word = max(len(word) for text in (heading, *cells) for word in text.split(" "))
+        interval = max((len(text) for text in cells if " to " in text and len(text) < 26), default=0)
+        least.append(_PADDING_MM + max(_LETTER_MM * min(word, 18), _DIGIT_MM * interval))
+        wanted.append(max(min(max([len(heading) / 2, *map(len, cells)]), 45) - max(word, interval), 0) + 1)
+    spare = max(_TEXT_WIDTH_MM - sum(least), 0)
+    return [width + spare * more / sum(wanted) for width, more in zip(least, wanted, strict=True)]
 
 
 def add_table(file: Document, shares: Sequence[float]) -> Table:

@@ -18,6 +18,8 @@ _SERIES_SHEETS = {
     "thresholds": ("Thresholds", "Each cut-off with its 2×2 table. Predictive values are at the sample's prevalence."),
     "roc": ("ROC curves", "The points of each curve; fpr is 1 − specificity."),
     "band": ("Bands", "Lower and upper limits of sensitivity at each fpr."),
+    "qq": ("Q–Q plots", "Standardised values against the normal quantiles."),
+    "roc_difference": ("Gaps between curves", "The difference in sensitivity at each fpr."),
 }
 _AS_TYPED = ("cutoff", "value", "left", "right", "p_value", "p_adjusted")
 """Columns that four decimals would not do justice to."""
@@ -48,7 +50,7 @@ def write_workbook(results: Results, path: Path) -> None:
 def _series_sheets(results: Results) -> Iterator[_Sheet]:
     """One for each kind of series, or several if it outgrows a sheet."""
     for quantity in dict.fromkeys([*_SERIES_SHEETS, *(series.quantity for series in results.series)]):
-        tables = [_columns(results, series) for series in results.find_curves(quantity=quantity) if series.columns]
+        tables = [_columns(series) for series in results.find_curves(quantity=quantity) if series.columns]
         names = dict.fromkeys(name for table in tables for name in table)
         header = [name for name in names if any(cell != "" for table in tables for cell in table.get(name, ()))]
         rows = [
@@ -61,12 +63,11 @@ def _series_sheets(results: Results) -> Iterator[_Sheet]:
             yield _Sheet(name[:27] + f" {part}" * (part > 1), about, header, rows[first : first + _ROWS_PER_SHEET])
 
 
-def _columns(results: Results, series: Series) -> dict[str, Sequence[Cell]]:
+def _columns(series: Series) -> dict[str, Sequence[Cell]]:
     length = len(next(iter(series.columns.values())))
     columns: dict[str, Sequence[Cell]] = {part: [getattr(series, part)] * length for part in _KEY}
-    if series.quantity == "thresholds" and series.marker in results.markers:
-        columns["positive_when"] = [results.markers[series.marker].rule_text(c) for c in series.columns["cutoff"]]
-    columns["label"] = series.labels if len(series.labels) == length else [", ".join(series.labels)] * length
+    label = "positive_when" if series.quantity == "thresholds" else "label"
+    columns[label] = series.labels if len(series.labels) == length else [", ".join(series.labels)] * length
     return columns | series.columns | {"note": [series.note] * length}
 
 

@@ -16,6 +16,7 @@ from rocanalysis.report.document import Document, Paragraph, Section
 from rocanalysis.report.estimates import write_estimates
 from rocanalysis.report.pdf import PangoMissingError, print_pdf
 from rocanalysis.report.word import write_docx
+from rocanalysis.report.word_styles import column_shares
 from rocanalysis.report.workbook import write_workbook
 
 AWKWARD = """=<script>{{7*7}}$a$"'/../&"""
@@ -41,6 +42,20 @@ def test_the_pdf_is_short_searchable_and_on_a4(printed):
     whole = "".join(page.extract_text() for page in printed.pages)
     assert "Piecewise linear" in whole
     assert "slider" not in whole
+
+
+def test_no_line_ends_early_before_bold_text(tmp_path):
+    lines = (f'<p style="width: {width}px">One two three four <strong>five</strong></p>' for width in range(90, 170, 2))
+    print_pdf("".join(lines), tmp_path / "lines.pdf")
+    text = "\n".join(page.extract_text() for page in PdfReader(tmp_path / "lines.pdf").pages)
+    assert len(re.findall("One two", text)) == 40
+
+
+def test_word_gives_every_column_room_for_its_longest_word():
+    header, row = ["Comparison", "Interval", "DeLong p"], ["word " * 12, "word " * 12, "0.5"]
+    shares = column_shares([*header, *header], [[*row, *row]])
+    # 'DeLong' is 11 mm wide in bold Arial of 8.5 points, and Word pads a cell by 3.8 mm.
+    assert 174 * shares[2] / sum(shares) > 14.8
 
 
 def test_word_has_the_wording_and_the_numbers_of_the_html(ckbb):

@@ -2,6 +2,7 @@
 
 import math
 import random
+from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
 
@@ -69,6 +70,13 @@ def test_rounding_never_reaches_or_crosses_a_landmark():
         shown = float(DIFFERENCE.beside(margin)(value).replace("−", "-"))
         assert (shown > margin, shown < margin) == (value > margin, value < margin)
         assert abs(shown - value) <= 0.0005
+
+
+def test_halves_round_up_as_by_hand():
+    for whole in (16, 80, 400, 2000):
+        for part in range(2, whole - 1):
+            by_hand = (Decimal(100 * part) / whole).quantize(Decimal("0.1"), ROUND_HALF_UP)
+            assert PERCENT(part / whole) == f"{by_hand}%"
 
 
 def test_an_estimate_in_a_sentence():

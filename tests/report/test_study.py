@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rocanalysis.report.document import Figure, walk
+import rocanalysis
+from rocanalysis.report.document import Figure, Paragraph, walk
 from rocanalysis.report.headlines import headlines
 from rocanalysis.report.plots import Line
 from rocanalysis.report.study import study_document
+from rocanalysis.report.text import plain
 from rocanalysis.resources import BUNDLED
 from rocanalysis.results import Results
 
@@ -56,10 +58,10 @@ def test_the_classical_interval_stands_beside_the_leading_one(ckbb):
     assert ckbb.page.row("AUC, classical Wald interval")[:3] == ["0.824", "0.719 to 0.930", "0.0537"]
 
 
-def test_headlines(ckbb):
+def test_the_headline_leads_with_the_cutoff_fixed_in_advance(ckbb):
     (line,) = map(str, headlines(ckbb.results))
     assert line.startswith("CK-BB: AUC 0.824 (95% CI 0.")
-    assert line.endswith("at ≥ 303 U/l, sensitivity 52.5% and specificity 100.0%")
+    assert line.endswith("at ≥ 100 U/l, sensitivity 85.0% and specificity 47.4%")  # 34/40 and 9/19
 
 
 def test_stored_results_give_the_same_report(ckbb, render):
@@ -82,7 +84,8 @@ def test_the_methods_cover_just_what_was_run(ckbb, report, frame):
         assert word not in narrow.page.text
     assert "Obuchowski" in section(narrow, "methods")
     assert "Obuchowski" not in ckbb.page.text
-    assert re.search("covers 60 observations: .*? They come from 30 subjects", narrow.page.text)
+    assert "covers 60 observations: " in narrow.page.text
+    assert "from 30 subjects (12 positive, 17 negative and 1 with both statuses)" in section(narrow, "summary")
 
 
 def test_ratings_are_named(report):
@@ -121,6 +124,26 @@ def test_a_two_sided_rule_reaches_the_summary(report, frame):
     frame["x"] = np.r_[np.arange(12) - 50.5, np.arange(13) + 50.5, np.arange(35) - 17.5]
     summary = section(report(frame, outcome="y", markers=["x"]), "summary")
     assert "two-sided rule ≤ −39.5 or ≥ 50.5 gave sensitivity 100.0% (25/25" in summary
+    assert summary.index("two-sided rule") < summary.index("highest Youden index")
+    assert summary.count("tends to flatter") == 1
+    assert "neither show" not in summary
+
+
+def test_tied_cutoffs_are_named_on_the_first_page(report):
+    frame = pd.DataFrame({"y": [0, 0, 1, 1, 0, 0, 1, 1], "x": np.arange(8) + 0.5})
+    summary = section(report(frame, outcome="y", markers=["x"], estimators="empirical"), "summary")
+    assert re.search(r"cut-off ≥ 2\.5 .*? It is tied with ≥ 6\.5,", summary)
+
+
+def test_a_marker_picked_from_noise_is_not_said_to_beat_chance(frame):
+    noise = {f"m{k}": np.random.default_rng(k).normal(size=60) for k in range(200)}
+    keys = {"outcome": "y", "markers": list(noise), "estimators": "empirical", "replicates": 200}
+    results = rocanalysis.analyze(frame.assign(**noise), **keys).results
+    best = max(results.find_rows(quantity="auc", setting=""), key=lambda row: row.estimate)
+    assert best.p_value < 0.05 < best.p_adjusted
+    text = " ".join(plain(b.text) for b in walk(study_document(results).sections) if isinstance(b, Paragraph))
+    assert "is not shown to do better than chance (false discovery rate" in text
+    assert "tells the two classes apart better than chance" not in text
 
 
 def test_a_case_control_study_shows_nothing_at_its_own_prevalence(report, frame):
@@ -140,6 +163,7 @@ def test_every_row_is_accounted_for(report, frame):
     assert sum(int(row[-1]) for row in page.rows if row[0].startswith("Excluded")) == 6
     assert page.row("Positives + negatives") == ["22 + 32", "24 + 32", "24 + 32"]
     assert page.row("Median (quartiles)")[0] == "12 (6 to 18)"
+    assert "set aside before the analysis (outcome missing: 1)" in page.text
     assert page.row("F") == ["13 (52.0%)", "17 (50.0%)"]
 
 
@@ -173,7 +197,8 @@ def test_with_many_markers_the_details_stay_out_of_print(report, frame):
     for name in "abc":
         frame[name] = frame.x + np.random.default_rng(ord(name)).normal(size=60)
     frame.loc[:24, "c"] = np.nan
-    rendered = report(frame, outcome="y", markers=["x", "a", "b", "c"], estimators=["kernel"])
+    rendered = report(frame, outcome="y", markers=["x", "a", "b", "c"], estimators=["kernel"], prevalence=0.1)
+    assert rendered.page.text.count("At a prevalence of 10%, the positive predictive value") == 3
     printed = [block.name for block in walk(rendered.document.sections, printed_only=True) if isinstance(block, Figure)]
     assert "ROC curve of a" in printed
     assert "Estimators of a" not in printed

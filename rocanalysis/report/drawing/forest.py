@@ -31,6 +31,9 @@ def draw_forest(canvas: Canvas, forest: Forest) -> float:
     for row, label, number, height in zip(forest.rows, labels, numbers, heights, strict=True):
         first_line = top + (LINE_HEIGHT + _ROW_PADDING) / 2
         if isinstance(row, str):
+            # A long heading interrupts the reference line.
+            behind = Area(0, top + 1, max(text_width(line, bold=True) for line in label or [""]) + 4, top + height)
+            canvas.rectangle(behind, "white", 1)
             canvas.text(2, first_line + 1, label, bold=True)
         else:
             canvas.text(indent, first_line, label)

@@ -25,20 +25,21 @@ def legend_entries(marks: Iterable[Mark]) -> Entries:
 
 
 def draw_inside(canvas: Canvas, panel: Panel, x: Scale, y: Scale) -> bool:
-    """Draws the legend in the panel's chosen corner, if it fits there."""
+    """Draws the legend in the panel's chosen corner, or else its upper left one, if it hides nothing there."""
     entries = legend_entries(panel.marks)
     if panel.legend == "below" or not entries:
         return False
     width, height = _INDENT + max(map(text_width, entries)) + 6, _PITCH * len(entries) + 4
-    left = x.start + 4 if panel.legend == "upper left" else x.end - width - 1
-    top = y.start - height - 4 if panel.legend == "lower right" else y.end + 3
-    area = Area(left, top, left + width, top + height)
-    if width > x.end - x.start - 8 or any(_crosses(mark, area, x, y) for mark in panel.marks):
-        return False
-    canvas.rectangle(area, "white", 0.9)
-    for place, (label, marks) in enumerate(entries.items()):
-        _draw_entry(canvas, [label], marks, left + 3, top + 2 + _PITCH * place)
-    return True
+    for corner in (panel.legend, "upper left"):
+        left = x.start + 4 if corner == "upper left" else x.end - width - 1
+        top = y.start - height - 4 if corner == "lower right" else y.end + 3
+        area = Area(left, top, left + width, top + height)
+        if width <= x.end - x.start - 8 and not any(_crosses(mark, area, x, y) for mark in panel.marks):
+            canvas.rectangle(area, "white", 0.9)
+            for place, (label, marks) in enumerate(entries.items()):
+                _draw_entry(canvas, [label], marks, left + 3, top + 2 + _PITCH * place)
+            return True
+    return False
 
 
 def draw_below(canvas: Canvas, entries: Entries, left: float, top: float) -> float:
@@ -71,7 +72,7 @@ def _draw_entry(canvas: Canvas, lines: list[str], marks: list[Mark], left: float
 def _crosses(mark: Mark, area: Area, x: Scale, y: Scale) -> bool:
     """Whether data lie in `area`. Grey reference lines may pass under a legend."""
     if isinstance(mark, Band):
-        return any(_crosses(Line(mark.x, edge), area, x, y) for edge in (mark.lower, mark.upper)) and mark.outline
+        return any(_crosses(Line(mark.x, edge), area, x, y) for edge in (mark.lower, mark.upper))
     if not isinstance(mark, Line | Points) or mark.series is None or not len(mark.x):
         return False
     across, up = x(mark.x), y(mark.y)

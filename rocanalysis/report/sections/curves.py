@@ -14,7 +14,7 @@ _BANDS = (
     ("", "pointwise", "Binormal", 3),
 )
 """Method (empty for the marker's binormal one), setting, name and colour."""
-MARKED_RULES = {"youden": "Youden cut-off", "fixed": "Pre-specified cut-off"}
+MARKED_RULES = {"youden": "Youden cut-off", "fixed": "Pre-specified cut-off", "two_sided": "Two-sided rule"}
 _LONGEST_ANNOTATION = 32
 
 
@@ -45,13 +45,14 @@ def markers_roc(markers: Sequence[MarkerView]) -> Figure | None:
                 if rule.kind == "youden":
                     x, y = _place(marker, rule)
                     marks.append(Points([x], [y], marker.label, series))
-    caption = "Empirical ROC curves. Points mark the Youden cut-offs; the dotted diagonal is chance."
+    points = "tests" if all(marker.info.scale == "binary" for marker in markers) else "Youden cut-offs"
+    caption = f"Empirical ROC curves. Points mark the {points}; the dotted diagonal is chance."
     return Figure("ROC curves", roc_panel(marks), caption) if marks else None
 
 
 def estimators_roc(marker: MarkerView) -> Figure | None:
     marks = [
-        _line(curve, name, None if method == "empirical" else place - 1)
+        _line(curve, name, None if method == "empirical" else (place - 1) % 4)
         for place, (method, name) in enumerate(ESTIMATORS.items())
         if (curve := marker.curve("roc", "", method))
     ]
@@ -79,7 +80,7 @@ def bands_roc(marker: MarkerView) -> Figure | None:
 
 def _cutoff_marks(marker: MarkerView) -> list[Mark]:
     """One cut-off is named beside its point; several, which may lie close together, in the legend."""
-    rules = [rule for rule in marker.leading_rules if rule.kind in MARKED_RULES]
+    rules = marker.leading_rules
     marks: list[Mark] = []
     for place, rule in enumerate(rules):
         (x, y), when = _place(marker, rule), marker.when(rule)

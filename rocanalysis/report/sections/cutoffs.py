@@ -40,29 +40,28 @@ _PREDICTIVE: Measures = (
     ("accuracy", "Accuracy", PERCENT),
 )
 _ABOUT_CHOSEN = (
-    "At a data-driven cut-off, the intervals are adjusted to allow for its choice. Expected values average over "
-    "the cut-offs that the rule chose in resamples, so they can lie outside the intervals for this one."
+    "At a data-driven cut-off, the intervals allow for the rule that chose it. The figures for new subjects average "
+    "over the cut-offs that the rule chose in resamples, so they can lie outside the intervals for this one."
 )
 _RULES_PER_TABLE = 3
 _MOST_TIES_LISTED = 6
 
 
 def cutoffs_section(marker: MarkerView) -> list[Section]:
-    rules = marker.usable_rules
-    texts: list[Text] = []
-    if len(marker.view.results.markers) > 1:
-        texts += [findings.rule_finding(marker, rule) for rule in marker.leading_rules]
-        texts.append(findings.grey_zone_finding(marker))
+    rules = sorted(marker.usable_rules, key=lambda rule: rule.kind != "fixed")
+    texts = [] if marker.view.single else findings.rule_findings(marker)
     lacking: dict[str, list[str]] = {}
     for rule in marker.rules:
         if not rule.positive_when:
             lacking.setdefault(undefined(marker.why_no_cutoff(rule)), []).append(rule.description)
-    texts += [f"The cut-off is {reason} ({'; '.join(names)})." for reason, names in lacking.items()]
+    texts += [f"{capitalized('; '.join(names))}: the cut-off is {reason}." for reason, names in lacking.items()]
     blocks: list[Block] = [Paragraph(text) for text in texts if text]
     if rules:
-        tables = math.ceil(len(rules) / _RULES_PER_TABLE)
-        width = math.ceil(len(rules) / tables)
         blocks.append(_two_by_two(marker, rules))
+        # Where the corner rule only confirms Youden's cut-off, a second column would repeat the first.
+        youden = [rule.positive_when for rule in rules if rule.kind == "youden"]
+        rules = [rule for rule in rules if rule.kind != "closest_topleft" or rule.positive_when not in youden]
+        width = math.ceil(len(rules) / math.ceil(len(rules) / _RULES_PER_TABLE))
         blocks += [_measures(marker, rules[first : first + width], first > 0) for first in range(0, len(rules), width)]
     blocks += [*rating_table(marker), *explorer(marker)]
     return [Section("cutoffs", "Accuracy" if marker.info.scale == "binary" else "Cut-offs", blocks)]
@@ -83,7 +82,7 @@ def _two_by_two(marker: MarkerView, rules: Sequence[RuleInfo]) -> Table:
             ["Test positive", fraction(tp, tp + fn), fraction(fp, fp + tn), count(tp + fp)],
             ["Test negative", fraction(fn, tp + fn), fraction(tn, fp + tn), count(fn + tn)],
         ]
-    caption = f"{marker.label} against the true status, at each cut-off."
+    caption = f"{marker.label} against the true status{', at each cut-off' * (len(by_cutoff) > 1)}."
     return Table(caption, ["", *marker.view.class_names.values(), "Total"], rows, widths=(25, 30, 30, 15))
 
 
@@ -111,9 +110,8 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
         groups[f"At a prevalence of {level(share)}"] = lines(_PREDICTIVE, f", {findings.stated(share)}")
     for heading, group in groups.items():
         rows += [Subhead(heading), *group] if group else []
-    caption = (
-        f"Accuracy of {marker.label} at {'further cut-offs' if continued else 'each cut-off'}, with {marker.view.ci}s."
-    )
+    where = "further cut-offs" if continued else "each cut-off" if len(rules) > 1 else "its cut-off"
+    caption = f"Accuracy of {marker.label} at {where}, with {marker.view.ci}s."
     chosen = any(not rule.prespecified and has_interval(marker.row("sensitivity", rule.setting)) for rule in rules)
     notes = [_ABOUT_CHOSEN] if chosen else []
     header = ["Rule", *(capitalized(rule.description) for rule in rules)]

@@ -8,16 +8,21 @@ from rocanalysis.report.numbers import count, counted
 from rocanalysis.report.plots import Flow, FlowStep
 from rocanalysis.report.sections import distributions
 from rocanalysis.report.sections.cautions import screened_cautions
-from rocanalysis.report.text import Strong, Text, paragraphs_of
+from rocanalysis.report.text import Strong, Text, listing, paragraphs_of
 from rocanalysis.report.view import StudyView
 from rocanalysis.results.account import ByStatus, DataAccount, Exclusion
+
+_ROWS_BESIDE_THE_FLOW = 5
 
 
 def data_section(view: StudyView, markers: Sequence[MarkerView]) -> Section:
     data = view.results.data
     blocks: list[Block] = [Paragraph(text) for text in paragraphs_of(view.study.text.data)]
-    account: list[Block] = [Paragraph(_reading(view, data)), _account(view, data, markers, "All rows, by true status.")]
-    blocks.append(Columns([Stack(account), _flow(view, markers)]))
+    reading, account = Paragraph(_reading(view, data)), _account(view, data, markers, "All rows, by true status.")
+    if len(account.rows) <= _ROWS_BESIDE_THE_FLOW:
+        blocks.append(Columns([Stack([reading, account]), _flow(view, markers)]))
+    else:
+        blocks += [Columns([reading, _flow(view, markers)]), account]
     if apart := data.validation:
         if apart.file != data.file:
             blocks.append(Paragraph(f"For validation: {_reading(view, apart)}"))
@@ -27,13 +32,21 @@ def data_section(view: StudyView, markers: Sequence[MarkerView]) -> Section:
     return Section("data", "Data", [*blocks, *screened_cautions(view)])
 
 
+def subjects_behind(data: DataAccount) -> str:
+    """With `cluster`, such as '141 subjects (71 positive and 70 negative)'."""
+    text = counted(data.clusters or 0, "subject")
+    if not (by := data.clusters_by_status):
+        return text
+    both = by.positive + by.negative - (data.clusters or 0)
+    parts = {"positive": by.positive - both, "negative": by.negative - both, "with both statuses": both}
+    return f"{text} ({listing(f'{count(n)} {name}' for name, n in parts.items() if n)})"
+
+
 def _reading(view: StudyView, data: DataAccount) -> str:
     text = f"{data.file} has {counted(data.rows, 'row')} of data"
     if data.rows != data.read.total:
         text += f", which {'stands' if data.rows == 1 else 'stand'} for {counted(data.read.total, view.noun)}"
-    clusters = (
-        [f"The observations that were kept come from {counted(data.clusters, 'subject')}."] if data.clusters else []
-    )
+    clusters = [f"The observations that were kept come from {subjects_behind(data)}."] if data.clusters else []
     return " ".join([f"{text}.", *data.reading, *clusters])
 
 
@@ -49,7 +62,7 @@ def _account(view: StudyView, data: DataAccount, markers: Sequence[MarkerView], 
 
     losing = [each for each in markers if each.name in data.markers and data.markers[each.name].exclusions]
     rows: list[list[Text] | Subhead] = [line("Read", data.read), *lines(data.exclusions)]
-    if len(view.results.markers) == 1 and losing:
+    if view.single and losing:
         account = data.markers[losing[0].name]
         rows += [*lines(account.exclusions), line(Strong("Analysed"), account.analysed)]
     else:
@@ -61,23 +74,24 @@ def _account(view: StudyView, data: DataAccount, markers: Sequence[MarkerView], 
             rows += [Subhead(marker.label), *lines(account.exclusions), line("Analysed", account.analysed)]
     screened = ["For the markers not analysed in full, estimates.csv gives the numbers analysed."]
     header = [f"{view.noun.capitalize()}s", "Positive", "Negative", *(["Unknown"] if unknown else []), "Total"]
-    return Table(caption, header, rows, screened if len(markers) < len(view.results.markers) else [])
+    return Table(caption, header, rows, screened if view.screened else [])
 
 
 def _flow(view: StudyView, markers: Sequence[MarkerView]) -> Figure:
     data, names = view.results.data, view.class_names
-    single = markers[0] if len(view.results.markers) == 1 else None
+    single = markers[0] if view.single else None
     exclusions = [*data.exclusions, *(data.markers[single.name].exclusions if single else [])]
     kept = data.markers[single.name].analysed if single else data.kept
     leaving = [f"{each.reason}: {count(each.excluded.total)}" for each in exclusions]
     complete = single or not any(account.exclusions for account in data.markers.values())
-    steps = [
-        FlowStep(
-            f"Read\n{counted(data.read.total, view.noun)}",
-            [f"Left out: {count(data.read.total - kept.total)}", *leaving] if leaving else [],
-        ),
-        FlowStep(f"{'Analysed' if complete else 'Kept'}\n{counted(kept.total, view.noun)}"),
-    ]
+    fate, remaining = "analysed" if complete else "kept", counted(kept.total, view.noun)
+    steps = [FlowStep(f"Read and {fate}\n{remaining}")]
+    if leaving:
+        left_out = [f"Left out: {count(data.read.total - kept.total)}", *leaving]
+        steps = [
+            FlowStep(f"Read\n{counted(data.read.total, view.noun)}", left_out),
+            FlowStep(f"{fate.capitalize()}\n{remaining}"),
+        ]
     ends = [f"{names['positive']}\n{count(kept.positive)}", f"{names['negative']}\n{count(kept.negative)}"]
     caption = f"Flow of {view.noun}s."
     if single and single.leading_rules:

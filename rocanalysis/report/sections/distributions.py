@@ -105,10 +105,17 @@ def _quantile(column: MarkerView, quantity: str, status: str) -> Text:
     info = column.view.results.markers.get(column.name)
     if info and not info.measured(row.estimate):
         return column.value(row.estimate)
-    # A quartile between two observed values would otherwise show more digits than either.
-    return short_value(
-        float(f"{row.estimate:.4g}") if "quartile" in quantity and abs(row.estimate) < 1000 else row.estimate
-    )
+    lower, upper = (column.row(name, status, "descriptive").estimate for name in ("lower_quartile", "upper_quartile"))
+    scale = min(upper - lower, 10 * abs(row.estimate))
+    if quantity in ("minimum", "maximum") or not 1e-5 < scale < 1e9:
+        return short_value(row.estimate)
+    # A quantile between two observed values would otherwise show more digits than either.
+    text = _to_third_digit(scale)(row.estimate)
+    return text.rstrip("0").rstrip(".") if "." in text and "×" not in text else text
+
+
+def _to_third_digit(spread: float) -> Style:
+    return Style(max(2 - math.floor(math.log10(spread)), 0))
 
 
 def _median(column: MarkerView, status: str) -> Text:
@@ -123,7 +130,7 @@ def _mean(column: MarkerView, status: str) -> Text:
     if not has_estimate(sd):
         return [MEASURE(mean.estimate), " (", Noted("–", sd.note), ")"]
     # Both to the third digit of the SD, where that can be written without an exponent.
-    style = Style(max(2 - math.floor(math.log10(sd.estimate)), 0)) if 1e-5 < sd.estimate < 1e9 else MEASURE
+    style = _to_third_digit(sd.estimate) if 1e-5 < sd.estimate < 1e9 else MEASURE
     return f"{style(mean.estimate)} ({style(sd.estimate)})"
 
 
@@ -131,7 +138,7 @@ def _figure(markers: Sequence[MarkerView]) -> list[Block]:
     columns = 1 if len(markers) == 1 else 2 if len(markers) in (2, 4) else 3
     panels = [panel for marker in markers if (panel := _panel(marker, {1: 0.24, 2: 0.5, 3: 0.62}[columns]))]
     caption = "Distribution of the results in each class."
-    if any(marker.histogram and marker.histogram.note for marker in markers):
+    if any(marker.histogram and (marker.histogram.note or marker.is_censored) for marker in markers):
         caption += " The bins at the ends also hold any values beyond them."
     return [Figure("Distributions", Grid(panels, columns), caption, "page")] if panels else []
 

@@ -2,7 +2,7 @@
 
 import math
 
-from rocanalysis.report.document import Block, Columns, Details, Figure, Paragraph, Subhead, Table
+from rocanalysis.report.document import Block, Columns, Details, Figure, Paragraph, Stack, Subhead, Table
 from rocanalysis.report.marker_view import ESTIMATORS, MarkerView
 from rocanalysis.report.numbers import (
     MEASURE,
@@ -13,6 +13,7 @@ from rocanalysis.report.numbers import (
     count,
     estimate_cell,
     has_estimate,
+    has_interval,
     p_cell,
     p_phrase,
     undefined,
@@ -23,10 +24,12 @@ from rocanalysis.report.sections.cautions import model_cautions
 from rocanalysis.report.sections.curves import bands_roc, estimators_roc
 from rocanalysis.report.text import Text
 from rocanalysis.report.view import StudyView
+from rocanalysis.results import Row
 
 _PARAMETER = Style(3, landmarks=(0, 1))
 _SMOOTH_RULES = {"youden": "Highest Youden index", "closest_topleft": "Closest to the top left corner"}
 _MOST_PRINTED_IN_FULL = 3
+_JUST_PAST = "this value itself tests negative"
 
 
 def printed_in_full(view: StudyView) -> bool:
@@ -36,10 +39,13 @@ def printed_in_full(view: StudyView) -> bool:
 
 def estimator_details(marker: MarkerView) -> list[Block]:
     figures = [figure for figure in (estimators_roc(marker), bands_roc(marker)) if figure]
-    blocks: list[Block] = [_areas(marker), Columns(figures)]
-    blocks += [*_smooth_cutoffs(marker), *_normality(marker), *_goodness_of_fit(marker)]
+    cutoffs, normality = _smooth_cutoffs(marker), _normality(marker)
+    if len(figures) == 1 and normality:
+        blocks: list[Block] = [_areas(marker), Columns([*figures, Stack(normality)]), *cutoffs]
+    else:
+        blocks = [_areas(marker), Columns(figures), *cutoffs, Columns(normality), *_goodness_of_fit(marker)]
     title = "Other intervals and estimators" if marker.smooth_methods else "Other intervals"
-    return [model_cautions(marker.view, marker.name), Details(title, blocks, printed_in_full(marker.view))]
+    return [Details(title, [model_cautions(marker.view, marker.name), *blocks], printed_in_full(marker.view))]
 
 
 def _areas(marker: MarkerView) -> Table:
@@ -69,16 +75,23 @@ def _smooth_cutoffs(marker: MarkerView) -> list[Table]:
         methods = [method for method in marker.smooth_methods if marker.has("cutoff", setting, method)]
         rows += [Subhead(heading)] if methods else []
         for method in methods:
-            cutoff = marker.row("cutoff", setting, method)
-            operator = ("≥\u00a0" if marker.info.direction == "higher" else "≤\u00a0") * has_estimate(cutoff)
             measures = (("sensitivity", PERCENT), ("specificity", PERCENT), ("youden", PROPORTION))
             cells = [marker.cell(quantity, setting, style, method) for quantity, style in measures]
-            rows.append([ESTIMATORS[method], [operator, estimate_cell(cutoff, MEASURE)], *cells])
-    caption = f"Data-driven cut-offs of {marker.label} by the other estimators, with {marker.view.ci}s."
+            rows.append([ESTIMATORS[method], _smooth_rule(marker, marker.row("cutoff", setting, method)), *cells])
+    caption = f"Data-driven cut-offs of {marker.label} by the other estimators."
     unit = marker.view.unit(marker.name)
     header = ["Estimator", f"Cut-off ({unit})" if unit else "Cut-off", "Sensitivity", "Specificity", "Youden's J"]
     notes = ["These values are read from the fitted distributions, and are not counts of subjects."]
+    if has_interval(marker.row("youden", "youden", "binormal")):
+        notes.append(f"In brackets: {marker.view.ci}s.")
     return [Table(caption, header, rows, notes, "lcccc")] if rows else []
+
+
+def _smooth_rule(marker: MarkerView, cutoff: Row) -> Text:
+    strict = cutoff.note == _JUST_PAST
+    operator = ("≥>" if marker.info.direction == "higher" else "≤<")[strict]
+    shown = cutoff.model_copy(update={"note": ""}) if strict else cutoff
+    return [f"{operator}\u00a0" * has_estimate(cutoff), estimate_cell(shown, MEASURE)]
 
 
 def _normality(marker: MarkerView) -> list[Block]:
@@ -102,7 +115,7 @@ def _normality(marker: MarkerView) -> list[Block]:
         Axis("Normal quantile"), Axis("Standardised value"), [diagonal, *marks], aspect=0.45, legend="upper left"
     )
     caption = f"Normal Q–Q plot of {marker.label} {scale}."
-    return [Columns([table, Figure(f"Normality of {marker.label}", panel, caption)])]
+    return [table, Figure(f"Normality of {marker.label}", panel, caption)]
 
 
 def _goodness_of_fit(marker: MarkerView) -> list[Paragraph]:

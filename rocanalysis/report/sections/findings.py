@@ -12,10 +12,13 @@ from rocanalysis.report.numbers import (
     level,
     limits,
     p_phrase,
+    p_value,
     undefined,
 )
-from rocanalysis.report.text import Strong, Text, joined, sentence
+from rocanalysis.report.text import Strong, Text, joined, listing, sentence
 from rocanalysis.results import Row, RuleInfo
+
+_MOST_TIES_NAMED = 3
 
 
 def side_of_chance(auc: Row) -> int | None:
@@ -27,16 +30,27 @@ def auc_finding(marker: MarkerView) -> Text:
     auc, confidence = marker.auc, marker.view.confidence
     if not has_estimate(auc):
         return f"The area under the ROC curve (AUC) of {marker.label} is {undefined(auc.note)}."
-    p = p_phrase(auc.p_value, confidence)
-    reading = {
+    estimate = Strong(estimate_phrase(auc, AREA, confidence))
+    return [f"{marker.label} had an area under the ROC curve (AUC) of ", estimate, f". {_reading(marker)}"]
+
+
+def _reading(marker: MarkerView) -> str:
+    auc, view = marker.auc, marker.view
+    side, p = side_of_chance(auc), p_phrase(auc.p_value, view.confidence)
+    if side is None:
+        return sentence(without_routine_notes(auc).note.replace("interval undefined", "its interval is undefined"))
+    if marker.is_two_sided and side < 1:
+        return "It is abnormal both when low and when high, which the AUC does not capture."
+    if view.screened and side == 1:
+        verdict = "still does" if view.significant(auc.p_adjusted) else "is not shown to do"
+        rate = p_value(auc.p_adjusted, view.confidence)
+        return f"Allowing for the number screened, it {verdict} better than chance (false discovery rate {rate})."
+    return {
         1: f"It tells the two classes apart better than chance ({p}).",
         0: f"The interval includes 0.5, the value of chance ({p}): these data neither show that it tells "
         "the two classes apart, nor that it does not.",
         -1: f"The interval lies below 0.5, the value of chance ({p}): it points the opposite way to the one declared.",
-        None: sentence(without_routine_notes(auc).note),
-    }[side_of_chance(auc)]
-    estimate = Strong(estimate_phrase(auc, AREA, confidence))
-    return [f"{marker.label} had an area under the ROC curve (AUC) of ", estimate, f". {reading}"]
+    }[side]
 
 
 def auc_meaning(marker: MarkerView) -> str:
@@ -52,7 +66,25 @@ def basis(rule: RuleInfo) -> str:
     return "pre-specified" if rule.prespecified else "data-driven"
 
 
-def rule_finding(marker: MarkerView, rule: RuleInfo) -> Text:
+def rule_findings(marker: MarkerView) -> list[Text]:
+    """A paragraph for each leading rule, and one for the grey zone. Some may be empty."""
+    rules = marker.leading_rules
+    first_chosen = next((rule for rule in rules if not rule.prespecified), None)
+    texts = [
+        joined(
+            [
+                _accuracy(marker, rule),
+                _ties(marker, rule),
+                _outlook(marker, rule, explained=rule is not first_chosen),
+                _predictive_values(marker, rule) if rule is rules[0] else "",
+            ]
+        )
+        for rule in rules
+    ]
+    return [*texts, _grey_zone(marker)]
+
+
+def _accuracy(marker: MarkerView, rule: RuleInfo) -> Text:
     def measure(name: str, right: str, wrong: str) -> Text:
         row = marker.row(name, rule.setting)
         hits, misses = (marker.row(cell, rule.setting).estimate for cell in (right, wrong))
@@ -67,23 +99,32 @@ def rule_finding(marker: MarkerView, rule: RuleInfo) -> Text:
         opening = [f"The {kind} ", Strong(marker.when(rule)), f"{how} gave "]
     sensitivity = measure("sensitivity", "true_positives", "false_negatives")
     specificity = measure("specificity", "true_negatives", "false_positives")
-    return joined([[opening, sensitivity, " and ", specificity, "."], _outlook(marker, rule)])
+    return [opening, sensitivity, " and ", specificity, "."]
 
 
-def _outlook(marker: MarkerView, rule: RuleInfo) -> str:
+def _ties(marker: MarkerView, rule: RuleInfo) -> str:
+    if not rule.tied:
+        return ""
+    named = listing(marker.view.with_unit(marker.name, when) for when in rule.tied)
+    others = named if len(rule.tied) <= _MOST_TIES_NAMED else f"{count(len(rule.tied))} others"
+    return f"It is tied with {others}, and is the most sensitive of them."
+
+
+def _outlook(marker: MarkerView, rule: RuleInfo, *, explained: bool) -> str:
     if rule.prespecified:
         return ""
     apparent, validated = (marker.row(name, rule.setting) for name in ("youden", "youden_validated"))
     if not has_estimate(validated):
         return f"It was chosen on these data; its accuracy on new subjects is {undefined(validated.note)}."
+    opening = "It was chosen on these data, which tends to flatter it: Youden's J (sensitivity + specificity − 1)"
+    expected = f"about {PROPORTION(validated.estimate)}" if validated.estimate > 0 else "no more than chance (0)"
     return (
-        "It was chosen on these data, which tends to flatter it: Youden's J (sensitivity + specificity − 1) is "
-        f"{PROPORTION(apparent.estimate)} here, and about {PROPORTION(validated.estimate)} can be expected on "
-        "new subjects."
+        f"{'Its J' if explained else opening} is {PROPORTION(apparent.estimate)} here, "
+        f"and {expected} can be expected on new subjects."
     )
 
 
-def predictive_finding(marker: MarkerView, rule: RuleInfo) -> str:
+def _predictive_values(marker: MarkerView, rule: RuleInfo) -> str:
     """At the first prevalence that the study states; empty if it states none."""
     for prevalence in marker.view.study.prevalence[:1]:
         ppv, npv = (marker.row(name, f"{rule.setting}, {stated(prevalence)}") for name in ("ppv", "npv"))
@@ -100,7 +141,7 @@ def stated(prevalence: float) -> str:
     return f"prevalence {prevalence:.10g}"
 
 
-def grey_zone_finding(marker: MarkerView) -> str:
+def _grey_zone(marker: MarkerView) -> str:
     zone = marker.view.study.grey_zone
     if zone is None or not marker.has("grey_zone_positives"):
         return ""
@@ -116,12 +157,12 @@ def grey_zone_finding(marker: MarkerView) -> str:
         return f"{thresholds} There is no grey zone: one cut-off meets both requirements."
     shares = [f"{PERCENT(everyone.estimate)} of the whole sample"] if has_estimate(everyone) else []
     shares += [
-        f"{PERCENT(marker.row('grey_zone_share', stated(share)).estimate)} at a prevalence of {level(share)}"
+        f"{PERCENT(marker.row('grey_zone_share', stated(share)).estimate)} of all at a prevalence of {level(share)}"
         for share in marker.view.study.prevalence
     ]
     return (
         f"{thresholds} The grey zone that remains holds {PERCENT(positives.estimate)} of the positives and "
-        f"{PERCENT(negatives.estimate)} of the negatives{': ' * bool(shares)}{', or '.join(shares)}."
+        f"{PERCENT(negatives.estimate)} of the negatives{': that is ' * bool(shares)}{', or '.join(shares)}."
     )
 
 

@@ -7,6 +7,7 @@ from rocanalysis.report.marker_view import MarkerView
 from rocanalysis.report.numbers import has_estimate
 from rocanalysis.report.sections import areas, cutoffs, estimators, findings, thresholds
 from rocanalysis.report.sections.curves import marker_roc
+from rocanalysis.report.text import joined
 
 
 def marker_section(marker: MarkerView, further: Sequence[Block]) -> Section:
@@ -14,12 +15,11 @@ def marker_section(marker: MarkerView, further: Sequence[Block]) -> Section:
     if not has_estimate(marker.auc):
         return Section("marker", marker.label, [Paragraph(findings.auc_finding(marker)), *further])
     # The summary of a single marker has already given its AUC and its curve.
-    single = len(marker.view.results.markers) == 1
-    curve = None if single else marker_roc(marker)
+    single = marker.view.single
+    curve = None if single or marker.info.scale == "binary" else marker_roc(marker)
     figures = [*filter(None, [curve]), *thresholds.threshold_figures(marker, alone=curve is None)]
-    blocks: list[Block] = (
-        [] if single else [Paragraph([findings.auc_finding(marker), " ", findings.auc_meaning(marker)])]
-    )
+    meaning = findings.auc_meaning(marker) if marker.name == marker.view.markers[0] else ""
+    blocks: list[Block] = [] if single else [Paragraph(joined([findings.auc_finding(marker), meaning]))]
     blocks.append(areas.areas_table(marker))
     blocks += figures if len(figures) < 2 else [Columns(figures)]
     blocks += [*cutoffs.cutoffs_section(marker), *cutoffs.indeterminate_section(marker)]

@@ -45,7 +45,7 @@ def methods_section(view: StudyView, markers: Sequence[MarkerView], further: Seq
             ]
         ),
         joined(further),
-        joined([*_other_estimators(rows), *_other_intervals(view, markers, rows)]),
+        joined([*_other_estimators(view, rows), *_other_intervals(view, markers, rows)]),
     ]
     return Section("methods", "Methods", [Paragraph(text) for text in texts if text])
 
@@ -53,19 +53,21 @@ def methods_section(view: StudyView, markers: Sequence[MarkerView], further: Seq
 def _design(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
     lower = [view.label(name) for name, info in view.results.markers.items() if info.direction == "lower"]
     if len(lower) in (0, len(view.results.markers)):
-        direction = f"{'Lower' if lower else 'Higher'} values were taken to indicate a positive"
+        direction = f"{'Lower' if lower else 'Higher'} values were taken to indicate the condition"
     else:
         named = listing(lower) if len(lower) <= 10 else f"{count(len(lower))} markers"
-        direction = f"Higher values were taken to indicate a positive (lower values for {named})"
+        direction = f"Higher values were taken to indicate the condition (lower values for {named})"
     texts: list[Text] = [f"{direction}; the direction was not chosen from the data."]
     data = view.results.data
+    if reasons := [f"{each.reason}: {count(each.excluded.total)}" for each in data.exclusions]:
+        texts.append(f"Some {view.noun}s were set aside before the analysis ({'; '.join(reasons)}).")
     if any(data.markers[marker.name].exclusions for marker in markers):
         texts.append(
             f"{view.noun.capitalize()}s without a usable result were left out for that marker, with no imputation."
         )
     if any(marker.has_indeterminate for marker in markers):
         texts.append("Indeterminate results were left out, and then read as positive and as negative in turn.")
-    if any(marker.info.below is not None or marker.info.above is not None for marker in markers):
+    if any(marker.is_censored for marker in markers):
         texts.append("Results beyond the measuring range were ranked as ties.")
     return texts
 
@@ -129,7 +131,7 @@ def _cutoffs(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]
     if "quantile" in intervals:
         texts.append("The CI of a cut-off that meets a requirement is that of the corresponding quantile.")
     if any("wilson" in name for name in intervals):
-        few: Text = [", modified beside very small counts", cite("brown2001")]
+        few: Text = [", modified where a count is very small", cite("brown2001")]
         modified = few if any(name.startswith("modified_wilson") for name in intervals) else ""
         sizes = ", on sample sizes reduced for clustering" if view.study.cluster else ""
         texts.append(
@@ -163,17 +165,17 @@ def _validation(intervals: set[str]) -> list[Text]:
         ".",
     ]
     correction: Text = [
-        "Its intervals are those of the sensitivity and specificity corrected by 1 to 1.5 times the bootstrap "
-        "estimate of optimism",
+        "The CIs at such a cut-off are those of the sensitivity and specificity corrected by 1 to 1.5 times the "
+        "bootstrap estimate of optimism",
         cite("efron1983"),
         ", extended where needed to include the observed value.",
     ]
-    whose = "Those of the two-sided rule" if corrected else "Its intervals"
+    whose = "Those of the two-sided rule" if corrected else "The CIs at such a cut-off"
     widening = f"{whose} were widened to include those around the validated values."
     return [validated if corrected or widened else "", correction if corrected else "", widening if widened else ""]
 
 
-def _other_estimators(rows: Sequence[Row]) -> list[Text]:
+def _other_estimators(view: StudyView, rows: Sequence[Row]) -> list[Text]:
     fitted = {row.method for row in rows if row.quantity == "auc"}
     names = {
         "piecewise_linear": "piecewise linear",
@@ -195,8 +197,11 @@ def _other_estimators(rows: Sequence[Row]) -> list[Text]:
         how = listing(
             sorted({"estimated": "fitted to both classes jointly"}.get(note, "as specified") for note in powers), "or"
         )
+        modelled = {row.marker for row in rows if row.quantity == "binormal_a" and row.method == "binormal"}
+        transformed = [view.label(row.marker) for row in rows if row.quantity == "boxcox_lambda"]
+        which = f" of {listing(transformed)}" * (len(transformed) < len(modelled))
         texts.append(
-            ["Where λ is given, the normal model applies after a Box–Cox transform", cite("box1964"), f", {how}."]
+            ["The normal model was applied after a Box–Cox transform", cite("box1964"), f"{which}, with λ {how}."]
         )
     if any(row.quantity == "normality" for row in rows):
         texts.append(

@@ -71,7 +71,7 @@ def stard_section(view: StudyView, supplied: dict[str, str]) -> Section:
         ["Item", "What to report", "Status", "Where, or the author's text"],
         rows,
         align="llll",
-        widths=(5, 52, 12, 31),
+        widths=(7, 50, 12, 31),
     )
     return Section("stard", "Appendix: STARD 2015 items", [Paragraph(introduction), table], new_page=True)
 

@@ -17,6 +17,7 @@ from rocanalysis.report.numbers import (
 from rocanalysis.report.sections import findings
 from rocanalysis.report.sections.cautions import summary_cautions
 from rocanalysis.report.sections.curves import marker_roc, markers_roc
+from rocanalysis.report.sections.data import subjects_behind
 from rocanalysis.report.text import Muted, Noted, Strong, Text, joined, listing, paragraphs_of, plain
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import RuleInfo
@@ -26,8 +27,7 @@ _LINES_BESIDE_THE_FIGURE, _LETTERS_PER_LINE = 21, 52
 
 def summary_section(view: StudyView, markers: Sequence[MarkerView], further: Sequence[Text]) -> Section:
     """`further` holds the findings of the other topics."""
-    single = len(view.results.markers) == 1
-    lead, *others = _one(markers[0]) if single else _several(view, markers)
+    lead, *others = _one(markers[0]) if view.single else _several(view, markers)
     story: list[Paragraph | Cautions] = [
         Paragraph(_subjects(view, markers)),
         Paragraph(lead, "lead"),
@@ -35,7 +35,7 @@ def summary_section(view: StudyView, markers: Sequence[MarkerView], further: Seq
         summary_cautions(view),
     ]
     blocks: list[Block] = [Paragraph(text) for text in paragraphs_of(view.study.text.summary)]
-    if figure := marker_roc(markers[0]) if single else markers_roc(markers):
+    if figure := marker_roc(markers[0]) if view.single else markers_roc(markers):
         beside = _how_many_fit(story)
         blocks += [Columns([Stack(story[:beside]), figure]), *story[beside:]]
     else:
@@ -55,37 +55,32 @@ def _how_many_fit(story: Sequence[Paragraph | Cautions]) -> int:
 
 def _subjects(view: StudyView, markers: Sequence[MarkerView]) -> str:
     data = view.results.data
-    single = len(view.results.markers) == 1
-    kept = data.markers[markers[0].name].analysed if single else data.kept
+    kept = data.markers[markers[0].name].analysed if view.single else data.kept
     positive, negative = (name[0].lower() + name[1:] for name in view.class_names.values())
     text = (
         f"The analysis covers {counted(kept.total, view.noun)}: "
         f"{count(kept.positive)} {positive} and {count(kept.negative)} {negative}."
     )
     if data.clusters:
-        text += f" They come from {'at most ' * (kept != data.kept)}{counted(data.clusters, 'subject')}."
+        text += f" They come from {'at most ' * (kept != data.kept)}{subjects_behind(data)}."
     split = view.study.validation and not view.study.validation.data
     apart = data.validation.read.total if data.validation and split else 0
     fates = {"left out": data.read.total - kept.total - apart, "kept apart for validation": apart}
     if lost := [f"{count(n)} {'was' if n == 1 else 'were'} {fate}" for fate, n in fates.items() if n]:
         text += f" Of the {count(data.read.total)} read, {listing(lost)}."
-    if not single and any(data.markers[marker.name].analysed != kept for marker in markers):
-        text += " Not all of them have a result for every marker."
+    if any(data.markers[marker.name].analysed != kept for marker in markers):
+        text += " Some lack a marker's result, so the numbers differ by marker."
     return text
 
 
 def _one(marker: MarkerView) -> list[Text]:
-    texts = [findings.auc_finding(marker)]
-    for place, rule in enumerate(marker.leading_rules):
-        predictive = "" if place else findings.predictive_finding(marker, rule)
-        texts.append(joined([findings.rule_finding(marker, rule), predictive]))
-    texts += [
+    lacking = [
         f"The best cut-off is {undefined(marker.why_no_cutoff(rule))}."
         for rule in marker.rules
         if rule.kind == "youden" and not rule.positive_when
     ]
     meaning = Muted(findings.auc_meaning(marker)) if has_estimate(marker.auc) else ""
-    return [*texts, findings.grey_zone_finding(marker), meaning]
+    return [findings.auc_finding(marker), *lacking, *findings.rule_findings(marker), meaning]
 
 
 def _several(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
@@ -101,24 +96,25 @@ def _several(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
         areas = ["was ", joined(map(area, ranked[:-1]), ", "), " and ", area(ranked[-1])]
     else:
         areas = ["ranged from ", area(ranked[0]), " down to ", area(ranked[-1])]
-    screen = len(markers) < len(view.results.markers)
-    opening = f"Among the {len(markers)} markers analysed in full, the" if screen else "The"
+    opening = f"Among the best {len(markers)} of {count(len(view.results.markers))}, the" if view.screened else "The"
     text = [f"{opening} area under the ROC curve (AUC) ", areas, "."]
     # Markers selected for their AUC are judged against chance by the screen, which allows for that.
     unadjusted = "These intervals do not allow for the number of markers." * (len(ranked) > 3)
-    return [text, "" if screen else joined([*_against_chance(ranked), unadjusted])]
+    return [text, "" if view.screened else joined([*_against_chance(ranked), unadjusted])]
 
 
 def _against_chance(markers: Sequence[MarkerView]) -> list[str]:
-    sides = {side: [m.label for m in markers if findings.side_of_chance(m.auc) == side] for side in (1, 0, -1)}
+    sides = {side: [m for m in markers if findings.side_of_chance(m.auc) == side] for side in (1, 0, -1)}
     if len(sides[1]) == len(markers):
         return ["Each tells the two classes apart better than chance: every interval lies above 0.5."]
     readings = {
         1: "The interval lies above 0.5, the value of chance, for {}.",
-        0: "It is not settled whether {} does better than chance: the interval includes 0.5.",
+        0: "The interval includes 0.5 for {}, which neither shows nor rules out doing better than chance.",
         -1: "The interval lies below 0.5 for {}, against the declared direction.",
     }
-    return [readings[side].format(listing(labels, "and" if side else "or")) for side, labels in sides.items() if labels]
+    # The AUC says little about a two-sided marker, as its caution explains.
+    named = {side: listing(m.label for m in own if side == 1 or not m.is_two_sided) for side, own in sides.items()}
+    return [readings[side].format(labels) for side, labels in named.items() if labels]
 
 
 def _table(view: StudyView, markers: Sequence[MarkerView]) -> Table:

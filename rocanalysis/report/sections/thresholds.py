@@ -124,7 +124,7 @@ def _landmarks(marker: MarkerView) -> list[Mark]:
     marks: list[Mark] = [
         Rule(x=place, label=MARKED_RULES[kind], series=None if kind == "youden" else 2)
         for kind, place in places
-        if kind in MARKED_RULES
+        if kind in MARKED_RULES and kind != "two_sided"
     ]
     ends = [place for kind, place in places if kind in ("rule_out", "rule_in")]
     if len(ends) == 2 and marker.row("grey_zone_positives").estimate + marker.row("grey_zone_negatives").estimate:
