@@ -12,7 +12,7 @@ from rocanalysis.ingest.selection import Selection, select
 from rocanalysis.ingest.subjects import Identifiers, check_independence, identify
 from rocanalysis.ingest.table import Source
 from rocanalysis.ingest.variables import read_covariate, read_group
-from rocanalysis.results.account import DataAccount, MarkerAccount
+from rocanalysis.results.account import ByStatus, DataAccount, MarkerAccount
 from rocanalysis.results.records import Caution
 
 
@@ -53,6 +53,7 @@ def assemble(source: Source, study: Study, apart: Mask | None = None) -> Part:
         exclusions=selection.exclusions,
         kept=selection.classes.of(selection.kept),
         clusters=len(cluster.names) if cluster else None,
+        clusters_by_status=_clusters_by_status(cluster, classes.positive) if cluster else None,
         markers=accounts,
         cautions=findings.cautions,
     )
@@ -67,6 +68,11 @@ def assemble(source: Source, study: Study, apart: Mask | None = None) -> Part:
         subject_id=np.array(subject.names.to_pylist(), np.object_)[subject.index] if subject else None,
     )
     return Part(data, identifiers)
+
+
+def _clusters_by_status(cluster: Identifiers, is_positive: Mask) -> ByStatus:
+    positive, negative = (len(np.unique(cluster.index[rows])) for rows in (is_positive, ~is_positive))
+    return ByStatus(positive=positive, negative=negative)
 
 
 def _check_classes(selection: Selection, accounts: dict[str, MarkerAccount], source: Source) -> None:

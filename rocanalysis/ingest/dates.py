@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.table import Source
 
 DAY = 86_400.0
+_EPOCH = datetime.fromtimestamp(0, UTC)
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DATE = rf"(?i)^\d{{1,4}}([-./] ?\d\d?[-./] ?|[- ]?({'|'.join(_MONTHS)})[a-z]*[- ]?)(\d\d?|\d{{4}})([ T:]|$)"
 _MONTH_AND_YEAR = r"^((0?[1-9]|1[0-2])\.(19|20)\d\d|\D*)$"
@@ -62,6 +63,12 @@ def holds_dates(cells: Cells) -> bool:
     return bool(months or arrow.matches(cells.text, _DATE).any())
 
 
+def _half_converted(converted: Floats, left_as_text: Floats) -> bool:
+    """A spreadsheet set for another country converts 01/02/2024 wrongly, and leaves 13/02/2024 as it is."""
+    early, late = ([(_EPOCH + timedelta(seconds=s)).day for s in held.tolist()] for held in (converted, left_as_text))
+    return bool(early and late) and max(early) <= 12 < min(late)
+
+
 def read_dates(cells: Cells, source: Source, *, local: bool = False) -> Floats:
     found = categorise(cells)
     missing = found.missing(source.keys.missing)
@@ -70,6 +77,12 @@ def read_dates(cells: Cells, source: Source, *, local: bool = False) -> Floats:
     # A day after the 12th settles the order of day and month for the whole column.
     readings = (np.array([seconds(name, [form], local=local) for name in found.named(unread)]) for form in _LOCAL_FORMS)
     if len(possible := [reading for reading in readings if not np.isnan(reading).any()]) == 1:
+        if _half_converted(moments[~np.isnan(moments) & ~missing], possible[0]):
+            source.findings.refuse_column(
+                cells,
+                "writes its dates in one form up to the 12th of a month, and in another after it. A spreadsheet "
+                "has probably swapped day and month in the former. Import them again, as text.",
+            )
         moments[unread] = possible[0]
     # Dates can identify a person, so none is quoted.
     source.findings.refuse(

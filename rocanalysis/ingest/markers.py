@@ -24,6 +24,8 @@ from rocanalysis.results.account import MarkerAccount
 from rocanalysis.results.records import Caution
 
 _BINARY_RESULTS = (("false", "true"), ("no", "yes"), ("negative", "positive"), ("neg", "pos"), ("-", "+"))
+_RATING_SPELLINGS = 20
+_RATING_FIX = "For a rating, list its categories from lowest to highest, in the marker's `levels` or with --levels."
 _WORD_FIX = (
     "Correct the cells, or say what such a value means: `missing`, or the marker's `indeterminate`, "
     "`undetected` or `levels`."
@@ -92,8 +94,9 @@ def _read(name: str, column_name: str, marker: MarkerSource, source: Source, cla
     if levels := _implied_levels(cells, numbers, marker, source):
         source.findings.note(f"the results rank as {' < '.join(map(label_text, levels))}", cells.name)
         return _read_levels(cells, levels, marker, source)
-    refuse_words(cells, numbers, source, _WORD_FIX)
     written = numbers.written
+    is_rating = np.isnan(written.values).all() and len(cells.text.unique()) <= _RATING_SPELLINGS
+    refuse_words(cells, numbers, source, _RATING_FIX if is_rating else _WORD_FIX)
     if marker.probability and written.percent.any():
         fractions = np.round(np.clip(written.values / 100, -1, 2), 15).astype(np.float64)
         numbers = replace(numbers, written=replace(written, values=fractions))

@@ -32,6 +32,7 @@ _FIXES = {
         "1.5 into a date: retype it."
     ),
     r"^#[^ ]+[!?]$": "a spreadsheet error ({values}). Correct the formula, or list the error under `missing`.",
+    r"^[\d.,]+ ?\pL+/\pL+$": "a unit follows the number ({values}). Remove it, and give all results in one unit.",
     r"^=": "a formula with no stored result. Open the file in a spreadsheet program, recalculate and save it.",
 }
 

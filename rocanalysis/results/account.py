@@ -44,6 +44,8 @@ class DataAccount(Record):
     kept: ByStatus
     clusters: int | None = None
     """With `cluster`: the number of subjects that the kept rows come from."""
+    clusters_by_status: ByStatus | None = None
+    """Those with a kept positive row, and those with a kept negative row. A subject may be among both."""
     markers: dict[str, MarkerAccount]
     cautions: list[Caution] = []
     validation: "DataAccount | None" = None

@@ -38,6 +38,7 @@ def test_read(read, by_class, content):
         (PLAIN + "\nMax,case,9\n", "summary in row 7"),
         (PLAIN.replace("level", "Level (mg/l)"), "Did you mean 'Level (mg/l)'?"),
         ("".join(f'"{line}"\n' for line in PLAIN.splitlines()), "stands in one column"),
+        (PLAIN.replace(",9", ",9 µg/l"), "a unit follows the number"),
         (PLAIN.replace(",9", ",1:40"), "`levels`"),
         ("<html><table><tr><td>status</td></tr></table></html>", "web page"),
         ("status;level;age\ncase;1.200;5.5\ncase;950;6\ncontrol;800;7\n", "thousands or decimals"),
@@ -60,6 +61,16 @@ def test_signs_are_a_binary_result(read, by_class, table):
     assert by_class(read(table("+", "-", "-", "-"))) == ([1, 2], [1, 1])
 
 
+def test_column_of_words_asks_for_levels(refusal, table):
+    assert "For a rating" in refusal(table("mild", "none", "severe"))
+    assert "For a rating" not in refusal(table("1.5", "clotted", "3"))
+
+
+def test_subjects_are_counted_by_class(read):
+    counts = read(PLAIN + "1,case,7\n1,control,3\n", cluster="id").account.clusters_by_status
+    assert (counts.positive, counts.negative) == (2, 3)
+
+
 def test_guessed_code_page_is_named(read, refusal):
     content = "status,level\nασθενής,9\nυγιής,1\n".encode("cp1253")
     assert "set `encoding`" in refusal(content, positive="ασθενής")
@@ -80,6 +91,12 @@ def test_guessed_code_page_is_named(read, refusal):
 def test_date_bound_takes_the_whole_local_day(read, by_class, first, second):
     condition = {"above": "2024-06-29 12:00", "at_most": "2024-06-30"}
     assert by_class(read(with_column(first, second), where={"when": condition})) == ([9], [1])
+
+
+def test_dates_that_a_spreadsheet_half_converted(read, refusal, by_class):
+    where = {"when": {"at_most": "2024-01-31"}}
+    assert "swapped day and month" in refusal(with_column("2024-01-02", "13/02/2024"), where=where)
+    assert by_class(read(with_column("2024-01-20", "13/02/2024"), where=where)) == ([9], [1])
 
 
 def test_listed_date_matches_however_written(read, by_class):
