@@ -53,7 +53,9 @@ class _Division:
         return pairs_of(self.view, self.names)
 
     def row(self, quantity: str, of: Row, setting: str = "") -> Row | None:
-        return self.view.results.row(quantity, "empirical", marker=of.marker, group=of.group, setting=setting)
+        shared = self.keys.cases_only and quantity == "specificity"
+        group = "" if shared else of.group
+        return self.view.results.row(quantity, "empirical", marker=of.marker, group=group, setting=setting)
 
     def rules(self, marker: str) -> list[RuleInfo]:
         own = (rule for rule in self.view.results.rules if rule.marker == marker)
