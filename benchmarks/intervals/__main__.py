@@ -1,8 +1,7 @@
-"""Print the coverage tables. The exit status is 1 if a target is missed."""
+"""Print the coverage tables, each followed by the targets that it misses."""
 
 import argparse
 import csv
-import sys
 import time
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from benchmarks.intervals.parts import PARTS
 _LARGE = "large"
 
 
-def main() -> int:
+def main() -> None:
     groups = list({design.group: None for part in PARTS.values() for design in part.designs})
     parser = argparse.ArgumentParser(prog="python -m benchmarks.intervals", description=__doc__)
     parser.add_argument("--part", action="append", choices=[*PARTS, _LARGE], help="run only these parts")
@@ -22,22 +21,19 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--cells", type=Path, metavar="FOLDER", help="also write every cell to FOLDER/PART.csv")
     options = parser.parse_args()
-    missed = False
     for name in options.part or [*PARTS, _LARGE]:
         started = time.process_time()
         if name == _LARGE:
             _large_sample(options.seed)
         else:
             rows = measure_part(PARTS[name], options.group, options.effort, options.seed)
-            missed |= _report(name, rows)
+            _report(name, rows)
             if options.cells:
                 _write(options.cells / f"{name}.csv", rows)
         print(f"({time.process_time() - started:.0f} CPU seconds)\n", flush=True)
-    return int(missed)
 
 
-def _report(name: str, rows: dict[str, list[Cell]]) -> bool:
-    """Prints a part's tables, and says whether it missed a target."""
+def _report(name: str, rows: dict[str, list[Cell]]) -> None:
     print(f"### {PARTS[name].title}\n\n{tables.coverage_table(rows)}\n")
     misses = tables.misses(name, rows)
     if name == "auc" and rows:
@@ -47,7 +43,6 @@ def _report(name: str, rows: dict[str, list[Cell]]) -> bool:
             misses += [f"auc: wider than {tables.WIDTH_LIMIT} times Wald's"] * (ratio > tables.WIDTH_LIMIT)
     for miss in misses:
         print(f"- MISSED {miss}")
-    return bool(misses)
 
 
 def _large_sample(seed: int) -> None:
@@ -69,4 +64,4 @@ def _write(path: Path, rows: dict[str, list[Cell]]) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

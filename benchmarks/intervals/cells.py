@@ -26,6 +26,8 @@ class Cell:
     given: int = 0
     covered: int = 0
     total_width: float = 0
+    at_first: float = math.nan
+    """The coverage when the cell could first be judged. Means use it, as further rounds go to unlucky cells alone."""
 
     @property
     def judged(self) -> bool:
@@ -61,6 +63,8 @@ def measure(check: Check, design: Design, runs: int, seed: int, rounds: int = _M
                     cell.total_width += trial.width
         for cell in cells.values():
             cell.runs = done * runs
+            if cell.judged and math.isnan(cell.at_first):
+                cell.at_first = cell.coverage
         if all(cell.coverage >= FLOOR for cell in cells.values() if cell.judged and is_default(cell.quantity)):
             break
     return list(cells.values())

@@ -37,8 +37,8 @@ RULES = {
     "specificity at least 0.9": rules.min_specificity(0.9),
 }
 _FIXED_AT_FPR = (0.2, 0.02)
-_FOR_LIMITS, _FOR_MEANS = 399, 100
-"""Replicates. Fewer than a report's 2,000 save time and only add noise."""
+_FOR_LIMITS, _FOR_MEANS = 400, 100
+"""Replicates. Fewer than a report's 2,000 save time; the percentiles of 400 have the same level."""
 _COHORT_MEASURES = ("ppv", "npv", "accuracy", "prevalence")
 
 
@@ -145,7 +145,7 @@ def cohort(design: Design, rng: np.random.Generator) -> Trials:
         with suppress(UndefinedError):
             results["chosen"] = chosen_cutoff(_resamples(sample, _FOR_MEANS, rng), rules.YOUDEN, LEVEL)
     for kind, result in results.items():
-        truth = truths.measures(*design.population.rates(result.cutoff.estimate), design.prevalence)
+        truth = truths.measures(*design.population.rates(result.cutoff.estimate), prevalence=design.prevalence)
         for name in _COHORT_MEASURES:
             quantity = name if name == "prevalence" else f"{name} at a {kind} cut-off"
             if (name, kind) != ("prevalence", "chosen"):

@@ -20,6 +20,10 @@ def _student() -> Floats:
     return np.asarray(-np.sign(Z) * special.stdtrit(3, special.ndtr(-np.abs(Z))))
 
 
+def _gamma(shape: float) -> Floats:
+    return np.asarray(special.gammaincinv(shape, special.ndtr(Z)))
+
+
 def _mixture(share: float, distance: float) -> Floats:
     """A share of the class lies `distance` above the rest, which is standard normal."""
     values = np.linspace(-7, 5 + distance, 4001)
@@ -37,10 +41,7 @@ FAMILIES: dict[str, Callable[[float], tuple[Floats, Floats]]] = {
     "SD halved": lambda apart: (Z, Z / 2 + 8 * apart),
     "t3": lambda apart: (_student(), _student() + 20 * apart),
     "logistic": lambda apart: (_LOGISTIC, 1.3 * _LOGISTIC + 15 * apart),
-    "gamma": lambda apart: (
-        special.gammaincinv(2, special.ndtr(Z)),
-        special.gammaincinv(2 + 20 * apart, special.ndtr(Z)),
-    ),
+    "gamma": lambda apart: (_gamma(2), _gamma(2 + 20 * apart)),
     "uniform": lambda apart: (special.ndtr(Z), special.ndtr(Z) + apart),
 }
 
@@ -61,8 +62,8 @@ class Population:
     def cutoffs(self) -> Floats:
         """Rising, from one that calls everyone positive to one that calls nobody."""
         if self.edges is None:
-            return np.r_[-np.inf, np.union1d(self.negatives, self.positives), np.inf]
-        return np.r_[np.arange(len(self.edges) + 1), np.inf]
+            return np.concatenate([[-np.inf], np.union1d(self.negatives, self.positives), [np.inf]])
+        return np.append(np.arange(len(self.edges) + 1.0), np.inf)
 
     def rates(self, cutoffs: Floats | float) -> Floats:
         """The false positive rate and the sensitivity when results at or above a cut-off test positive."""

@@ -41,7 +41,7 @@ def misses(part: str, rows: dict[str, list[Cell]]) -> list[str]:
             for cell in judged
             if cell.falls_short
         ]
-        if (mean := fmean(cell.coverage for cell in judged)) > (ceiling := _ceiling(part, quantity)):
+        if (mean := fmean(cell.at_first for cell in judged)) > (ceiling := _ceiling(part, quantity)):
             found.append(f"{quantity}: the mean, {mean:.1%}, is over {ceiling:.0%}")
     return found
 
@@ -57,7 +57,7 @@ def _judged(cells: list[Cell]) -> list[Cell]:
 
 
 def _mean(cells: list[Cell], group: str = "") -> str:
-    chosen = [cell.coverage for cell in cells if group in ("", cell.design.group)]
+    chosen = [cell.at_first for cell in cells if group in ("", cell.design.group)]
     return f"{100 * fmean(chosen):.1f}" if chosen else ""
 
 

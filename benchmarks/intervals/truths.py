@@ -48,7 +48,7 @@ def parameters(population: Population) -> tuple[float, float]:
     return float(a), float(a - one_further)
 
 
-def measures(fpr: float, sensitivity: float, prevalence: float = STATED_PREVALENCE) -> dict[str, float]:
+def measures(fpr: float, sensitivity: float, *, prevalence: float = STATED_PREVALENCE) -> dict[str, float]:
     hit, alarm = float(sensitivity), float(fpr)
     tp, fn, fp, tn = prevalence * hit, prevalence * (1 - hit), (1 - prevalence) * alarm, (1 - prevalence) * (1 - alarm)
     return {

@@ -121,14 +121,20 @@ def at_prevalence(found: Estimates, prevalence: float) -> Estimates:
     return Estimates(
         ppv=after(found["positive_likelihood_ratio"]),
         npv=complement(after(found["negative_likelihood_ratio"])),
-        accuracy=mover_difference(hits, passes),
+        accuracy=_difference(hits, passes),
     )
 
 
 def expected_cost(found: Estimates, false_negative: float, false_positive: float, prevalence: float) -> Estimate:
     """The cost of errors for each subject tested."""
     misses = complement(found["sensitivity"]).rescaled(0, false_negative * prevalence)
-    return mover_difference(misses, complement(found["specificity"]).rescaled(0, false_positive * (prevalence - 1)))
+    return _difference(misses, complement(found["specificity"]).rescaled(0, false_positive * (prevalence - 1)))
+
+
+def _difference(first: Estimate, second: Estimate) -> Estimate:
+    """MOVER's limits, or the reason why the rates have none."""
+    result = mover_difference(first, second)
+    return Estimate(result.estimate).noting(first.note, second.note) if math.isnan(result.lower) else result
 
 
 def threshold_table(tally: Tally, points: Sequence[int]) -> dict[str, Floats]:

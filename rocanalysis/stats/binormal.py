@@ -79,7 +79,7 @@ class BinormalCurve:
             return self.vetted(probit_interval(value, se, confidence, summary.chance, self.df))
         values = np.append(summary.of_binormal(*self._ellipse(critical_value(confidence, self.df))), value)
         if not np.ptp(values) > _AT_THE_END * summary.maximum:
-            return self.vetted(Estimate(value).without_interval("the fitted value is at the end of its range"))
+            return self.vetted(at_the_end(value))
         return self.vetted(Estimate(value, se, values.min(), values.max(), "ellipse"))
 
     def band(self, fpr: Floats, confidence: float, *, simultaneous: bool) -> Band:
@@ -134,10 +134,14 @@ class BinormalCurve:
         return html_table(self.parameters(0.95) | {"auc": self.summary(WHOLE_AREA, 0.95)})
 
 
+def at_the_end(value: float) -> Estimate:
+    return Estimate(value).without_interval("the fitted value is at the end of its range")
+
+
 def probit_interval(share: float, se: float, confidence: float, null: float, df: float) -> Estimate:
     """Limits for a quantity between 0 and 1, symmetric on the probit scale."""
     if not _AT_THE_END < share < 1 - _AT_THE_END:
-        return Estimate(share).without_interval("the fitted value is at the end of its range")
+        return at_the_end(share)
     probit = float(special.ndtri(share))
     slope = math.sqrt(2 * math.pi) * math.exp(probit**2 / 2)
     linked = wald(probit, se * slope, confidence, name="delta_probit", null=special.ndtri(null), df=df)

@@ -134,9 +134,19 @@ def _with_plausible_range(sample: Sample, rule: Rule, best: int, confidence: flo
 
 
 def _near(sample: Sample, rule: Rule, best: int, confidence: float) -> Bools:
-    """Cut-offs whose loss a one-sided score test cannot tell from the least. Rows are negatives, then positives."""
-    errors = np.abs(sample.tally.rates - [[0], [1]])
-    sizes, at_best = np.array(sample.effective_sizes)[:, None], errors[:, [best]]
+    """Cut-offs whose loss a one-sided score test cannot tell from the least."""
+    (alarms, hits), sizes = sample.tally.rates, np.array(sample.effective_sizes)[:, None]
+    loss, z = rule.loss(1 - hits, alarms), critical_value(2 * confidence - 1)
+    excess = loss - loss[best] - 1e-12
+    # No margin is larger than this, so a large sample needs the test at few of its values.
+    near = excess <= z * (1 + z) * math.sqrt(2 * (1 / sizes).sum())
+    errors, at_best = (np.stack([alarms[points], 1 - hits[points]]) for points in (near, [best]))
+    near[near] = excess[near] <= _margins(rule, errors, at_best, sizes, z)
+    return np.asarray(near)
+
+
+def _margins(rule: Rule, errors: Floats, at_best: Floats, sizes: Floats, z: float) -> Floats:
+    """By how much chance can raise each cut-off's loss over the best one's. Rows are negatives, then positives."""
     miss, alarm, square, _, _ = rule.terms
     # A difference of losses is weights times differences of rates. Half a subject keeps the weights above zero.
     sums = ((errors + at_best) * sizes + 1) / (sizes + 1)
@@ -146,10 +156,8 @@ def _near(sample: Sample, rule: Rule, best: int, confidence: float) -> Bools:
     between = unit * weights[::-1]
     of_weights = _WEIGHT_ERROR * (square * apart) ** 2 * sums * (2 - sums)
     variance = ((weights**2 * between * np.abs(1 - between) + of_weights) / sizes).sum(axis=0)
-    z = critical_value(2 * confidence - 1)
     skew = max(z * z - 1, 0) / 6 * np.ptp(weights / sizes, axis=0)
-    loss = rule.loss(errors[1], errors[0])
-    return np.asarray(loss - loss[best] <= z * np.sqrt(variance) + skew + 1e-12)
+    return np.asarray(z * np.sqrt(variance) + skew)
 
 
 def _meets_limit(sample: Sample, rule: Rule, confidence: float) -> Bools:

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from rocanalysis.stats.arrays import Floats
-from rocanalysis.stats.binormal import BinormalCurve
+from rocanalysis.stats.binormal import BinormalCurve, at_the_end
 from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError
 from rocanalysis.stats.estimators.normal import Normal
 from rocanalysis.stats.estimators.pair import FittedPair, require_spread
@@ -120,6 +120,8 @@ class NormalModel:
         def limited(nudged: Floats, limits: tuple[Floats, Floats], unit: float = 1) -> Estimate:
             value, se = nudged[0], float(np.linalg.norm(_loadings(nudged / unit))) * unit
             lower, upper = min(limits[0].min(), value), max(limits[1].max(), value)
+            if lower == upper:
+                return self.curve.vetted(at_the_end(value))
             return self.curve.vetted(Estimate(value, se, lower, upper, "pivotal"))
 
         def corrected(nudged: Floats, draws: Floats, unit: float = 1) -> Estimate:

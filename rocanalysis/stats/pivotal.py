@@ -21,7 +21,7 @@ _LAMBDA_SCORES /= _LAMBDA_SCORES.std()
 
 def pivotal_pairs(groups: Sequence[Observed], scale: Scale, lambda_se: float, confidence: float) -> FittedPair:
     """A batch over which the percentiles of any quantity are its limits. An estimated lambda varies too."""
-    count = round(2 * _IN_EACH_TAIL / (1 - confidence)) - 1
+    count = round(2 * _IN_EACH_TAIL / (1 - confidence))
     scales = [scale]
     if scale.power is not None and lambda_se:
         scales = [replace(scale, power=scale.power + score * lambda_se) for score in _LAMBDA_SCORES]

@@ -11,7 +11,7 @@ from scipy import special, stats
 
 from benchmarks.intervals import checks
 from benchmarks.intervals.designs import Design
-from rocanalysis.stats.accuracy import Table
+from rocanalysis.stats.accuracy import Table, at_prevalence, expected_cost
 from rocanalysis.stats.auc import empirical_auc
 from rocanalysis.stats.binormal import WHOLE_AREA, BinormalCurve
 from rocanalysis.stats.cutoffs import chosen_cutoff, validated_measures
@@ -179,3 +179,15 @@ def test_pivotal_limits_match_a_plain_simulation():
     for name, draws in (("cutoff", means[0] + sds[0] * deviate), ("sensitivity", special.ndtr(a - b * deviate))):
         limits = np.quantile(draws, [0.025, 0.975])
         assert (found[name].lower, found[name].upper) == pytest.approx(limits, abs=0.1 * np.ptp(limits))
+
+
+def test_measures_derived_from_rates_without_limits_say_why():
+    found = chosen_cutoff(resamples_of(sample_of([1, 2, 3], [4])), YOUDEN, 0.95).measures
+    for result in (at_prevalence(found, 0.1)["accuracy"], expected_cost(found, 5, 1, 0.1)):
+        assert (result.interval, result.note) == ("", "interval undefined, because there is only one positive subject")
+
+
+def test_far_separated_classes_get_no_interval_of_one_point():
+    found = NormalModel.fitted(sample_of(np.arange(20), np.arange(20) + 1000), "none").optimum(YOUDEN, 0.95)
+    assert math.isnan(found["youden"].lower)
+    assert "end of its range" in found["youden"].note
