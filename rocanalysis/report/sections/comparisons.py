@@ -29,7 +29,7 @@ def contribute(view: StudyView) -> Contribution:
         blocks.append(Section("curve-comparisons", "Beyond the AUC", further))
     if against_margins := margin_blocks(pairs):
         blocks.append(Section("equivalence", "Equivalence and non-inferiority", against_margins))
-    against = f"with {view.label(view.study.reference)}" if view.study.reference else "in pairs"
+    against = f"with {pairs[0].names[1]}" if pairs[0].rows[0].versus == view.study.reference else "in pairs"
     design = f"Markers were compared {against}, on the {view.noun}s with both results."
     # The few markers of a screen were selected for their AUC, so their differences are no finding.
     at_cutoffs = [measure for measure in measures_of(pairs) if measure.setting == "fixed"]
