@@ -106,6 +106,11 @@ class MarkerView:
         """Those that the study set in advance. A test with two results has a cut-off that nobody set."""
         return [rule for rule in self.usable_rules if rule.prespecified and rule.kind != "youden"]
 
+    def cells(self, rule: RuleInfo) -> list[float]:
+        """The true positives, false negatives, false positives and true negatives."""
+        names = ("true_positives", "false_negatives", "false_positives", "true_negatives")
+        return [self.row(name, rule.setting).estimate for name in names]
+
     def why_no_cutoff(self, rule: RuleInfo) -> str:
         return self.row("cutoff_low" if rule.kind == "two_sided" else "cutoff", rule.setting).note
 

@@ -138,7 +138,7 @@ def test_tied_cutoffs_are_named_on_the_first_page(report):
 def test_a_marker_picked_from_noise_is_not_said_to_beat_chance(frame):
     noise = {f"m{k}": np.random.default_rng(k).normal(size=60) for k in range(200)}
     keys = {"outcome": "y", "markers": list(noise), "estimators": "empirical", "replicates": 200}
-    results = rocanalysis.analyze(frame.assign(**noise), **keys).results
+    results = rocanalysis.analyze(frame.join(pd.DataFrame(noise)), **keys).results
     best = max(results.find_rows(quantity="auc", setting=""), key=lambda row: row.estimate)
     assert best.p_value < 0.05 < best.p_adjusted
     text = " ".join(plain(b.text) for b in walk(study_document(results).sections) if isinstance(b, Paragraph))

@@ -20,7 +20,7 @@ from rocanalysis.report.numbers import (
 )
 from rocanalysis.report.sections import findings
 from rocanalysis.report.sections.thresholds import explorer, rating_table
-from rocanalysis.report.text import Noted, Strong, Text, capitalized, listing
+from rocanalysis.report.text import Noted, Text, capitalized, listing
 from rocanalysis.results import RuleInfo
 
 Measures = Sequence[tuple[str, str, Style]]
@@ -73,10 +73,7 @@ def _two_by_two(marker: MarkerView, rules: Sequence[RuleInfo]) -> Table:
         by_cutoff.setdefault(marker.when(rule), []).append(rule)
     rows: list[list[Text] | Subhead] = []
     for when, same in by_cutoff.items():
-        tp, fn, fp, tn = (
-            marker.row(cell, same[0].setting).estimate
-            for cell in ("true_positives", "false_negatives", "false_positives", "true_negatives")
-        )
+        tp, fn, fp, tn = marker.cells(same[0])
         rows += [
             Subhead(f"{when}: {'; '.join(rule.description for rule in same)}"),
             ["Test positive", fraction(tp, tp + fn), fraction(fp, fp + tn), count(tp + fp)],
@@ -95,7 +92,7 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
         ]
 
     rows: list[list[Text] | Subhead] = [
-        ["Test positive", *([Strong(marker.when(rule)), Noted("", _remarks(rule))] for rule in rules)],
+        ["Rule", *(rule.description for rule in rules)],
         ["Basis", *map(findings.basis, rules)],
     ]
     if any(has_interval(marker.row("cutoff", rule.setting)) for rule in rules):
@@ -114,7 +111,7 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
     caption = f"Accuracy of {marker.label} at {where}, with {marker.view.ci}s."
     chosen = any(not rule.prespecified and has_interval(marker.row("sensitivity", rule.setting)) for rule in rules)
     notes = [_ABOUT_CHOSEN] if chosen else []
-    header = ["Rule", *(capitalized(rule.description) for rule in rules)]
+    header: list[Text] = ["Test positive", *(Noted(marker.when(rule), _remarks(rule)) for rule in rules)]
     return Table(caption, header, rows, notes, "l" + "c" * len(rules), widths=[25, *[75 // len(rules)] * len(rules)])
 
 

@@ -96,15 +96,12 @@ def _flow(view: StudyView, markers: Sequence[MarkerView]) -> Figure:
     caption = f"Flow of {view.noun}s."
     if single and single.leading_rules:
         rule = single.leading_rules[0]
-        ends = [
-            _result_box(single, rule.setting, "Test positive", "true_positives", "false_positives"),
-            _result_box(single, rule.setting, "Test negative", "false_negatives", "true_negatives"),
-        ]
+        tp, fn, fp, tn = single.cells(rule)
+        ends = [_result_box(view, "Test positive", tp, fp), _result_box(view, "Test negative", fn, tn)]
         caption = f"Flow of {view.noun}s. The test is positive if {single.label} is {single.when(rule)}."
     return Figure("Flow of subjects", Flow(steps, ends), caption)
 
 
-def _result_box(marker: MarkerView, setting: str, result: str, *cells: str) -> str:
-    counts = [marker.row(cell, setting).estimate for cell in cells]
-    by_class = [f"{name}: {count(n)}" for name, n in zip(marker.view.class_names.values(), counts, strict=True)]
+def _result_box(view: StudyView, result: str, *counts: float) -> str:
+    by_class = [f"{name}: {count(n)}" for name, n in zip(view.class_names.values(), counts, strict=True)]
     return "\n".join([f"{result}: {count(sum(counts))}", *by_class])

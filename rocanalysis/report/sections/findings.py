@@ -1,5 +1,7 @@
 """A marker's findings in plain sentences. They follow the leading interval, and grade nothing."""
 
+from collections.abc import Sequence
+
 from rocanalysis.report.marker_view import MarkerView, without_routine_notes
 from rocanalysis.report.numbers import (
     AREA,
@@ -53,6 +55,12 @@ def _reading(marker: MarkerView) -> str:
     }[side]
 
 
+def areas_listing(areas: Sequence[tuple[str, str]]) -> Text:
+    """'0.82 for A and 0.75 for B', from each area's phrase and whose it is."""
+    named: list[Text] = [[Strong(phrase), f" for {label}"] for phrase, label in areas]
+    return joined([joined(named[:-1], ", "), named[-1]], " and ")
+
+
 def auc_meaning(marker: MarkerView) -> str:
     if marker.info.scale == "binary":
         return "For a test with two results, the AUC is the mean of sensitivity and specificity."
@@ -85,9 +93,8 @@ def rule_findings(marker: MarkerView) -> list[Text]:
 
 
 def _accuracy(marker: MarkerView, rule: RuleInfo) -> Text:
-    def measure(name: str, right: str, wrong: str) -> Text:
+    def measure(name: str, hits: float, misses: float) -> Text:
         row = marker.row(name, rule.setting)
-        hits, misses = (marker.row(cell, rule.setting).estimate for cell in (right, wrong))
         interval = f"; {marker.view.ci} {limits(row, PERCENT)}" if has_interval(row) else ""
         return [f"{name} ", Strong(PERCENT(row.estimate)), f" ({count(hits)}/{count(hits + misses)}{interval})"]
 
@@ -97,9 +104,8 @@ def _accuracy(marker: MarkerView, rule: RuleInfo) -> Text:
         kind = "pre-specified " * rule.prespecified + ("two-sided rule" if rule.kind == "two_sided" else "cut-off")
         how = " (highest Youden index)" * (rule.kind == "youden")
         opening = [f"The {kind} ", Strong(marker.when(rule)), f"{how} gave "]
-    sensitivity = measure("sensitivity", "true_positives", "false_negatives")
-    specificity = measure("specificity", "true_negatives", "false_positives")
-    return [opening, sensitivity, " and ", specificity, "."]
+    tp, fn, fp, tn = marker.cells(rule)
+    return [opening, measure("sensitivity", tp, fn), " and ", measure("specificity", tn, fp), "."]
 
 
 def _ties(marker: MarkerView, rule: RuleInfo) -> str:
@@ -107,7 +113,7 @@ def _ties(marker: MarkerView, rule: RuleInfo) -> str:
         return ""
     named = listing(marker.view.with_unit(marker.name, when) for when in rule.tied)
     others = named if len(rule.tied) <= _MOST_TIES_NAMED else f"{count(len(rule.tied))} others"
-    return f"It is tied with {others}, and is the most sensitive of them."
+    return f"It is tied with {others}, which {'is' if len(rule.tied) == 1 else 'are'} less sensitive."
 
 
 def _outlook(marker: MarkerView, rule: RuleInfo, *, explained: bool) -> str:

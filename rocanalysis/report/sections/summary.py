@@ -18,7 +18,7 @@ from rocanalysis.report.sections import findings
 from rocanalysis.report.sections.cautions import summary_cautions
 from rocanalysis.report.sections.curves import marker_roc, markers_roc
 from rocanalysis.report.sections.data import subjects_behind
-from rocanalysis.report.text import Muted, Noted, Strong, Text, joined, listing, paragraphs_of, plain
+from rocanalysis.report.text import Muted, Noted, Text, joined, listing, paragraphs_of, plain
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import RuleInfo
 
@@ -88,14 +88,11 @@ def _several(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
     if len(ranked) < 2:
         return [findings.auc_finding(marker) for marker in ranked] or ["No marker has an area under its ROC curve."]
 
-    def area(marker: MarkerView) -> Text:
-        confidence = view.confidence if marker is ranked[0] else None
-        return [Strong(estimate_phrase(marker.auc, AREA, confidence)), f" for {marker.label}"]
-
+    named = [(estimate_phrase(m.auc, AREA, view.confidence if m is ranked[0] else None), m.label) for m in ranked]
     if len(ranked) <= 3:
-        areas = ["was ", joined(map(area, ranked[:-1]), ", "), " and ", area(ranked[-1])]
+        areas = ["was ", findings.areas_listing(named)]
     else:
-        areas = ["ranged from ", area(ranked[0]), " down to ", area(ranked[-1])]
+        areas = ["ranged from ", findings.areas_listing(named[:1]), " down to ", findings.areas_listing(named[-1:])]
     opening = f"Among the best {len(markers)} of {count(len(view.results.markers))}, the" if view.screened else "The"
     text = [f"{opening} area under the ROC curve (AUC) ", areas, "."]
     # Markers selected for their AUC are judged against chance by the screen, which allows for that.

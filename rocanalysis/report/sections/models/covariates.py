@@ -6,7 +6,7 @@ from rocanalysis.report.document import Block, Figure, Paragraph, Section, Table
 from rocanalysis.report.numbers import AREA, estimate_cell, has_estimate, undefined
 from rocanalysis.report.plots import Grid, roc_panel
 from rocanalysis.report.sections.findings import side_of_chance
-from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject, roc_line, sizes
+from rocanalysis.report.sections.models.subject import Subject, first_areas, roc_line, sizes
 from rocanalysis.report.text import Strong, Text, joined, listing
 from rocanalysis.report.view import Contribution, StudyView
 
@@ -40,12 +40,7 @@ def contribute(view: StudyView) -> Contribution:
     summary: list[Text] = []
     if adjusted:
         blocks += [_table(view, adjusted, covariates), _figure(adjusted, covariates)]
-        areas: list[Text] = [
-            [Strong(marker.phrase("adjusted_auc", METHOD)), f" for {marker.label}"]
-            for marker in adjusted[:MOST_IN_SUMMARY]
-        ]
-        others = "; the others are in their section" * (len(adjusted) > MOST_IN_SUMMARY)
-        summary = [[f"Adjusted for {covariates}, the AUC was ", joined(areas, ", "), f"{others}."]]
+        summary = [[f"Adjusted for {covariates}, the AUC was ", first_areas(adjusted, "adjusted_auc", METHOD)]]
     return Contribution([Section("covariates", "Adjustment for covariates", blocks)], summary)
 
 
@@ -78,7 +73,7 @@ def _figure(markers: Sequence[Subject], covariates: str) -> Figure:
     panels = [
         roc_panel(
             [
-                *roc_line(marker.curve("roc", "empirical"), "Unadjusted", None),
+                *roc_line(marker.curve("roc", "empirical"), "Unadjusted", 1),
                 *roc_line(marker.curve("adjusted_roc", METHOD), "Adjusted", 0),
             ],
             marker.label,

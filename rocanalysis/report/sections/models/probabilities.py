@@ -109,7 +109,7 @@ def _table(subject: Subject, setting: str, assumed: str) -> Table:
         rows.append(["Average precision", subject.cell("average_precision", "empirical", setting, PROPORTION), "1"])
     header = ["Measure", f"Estimate ({subject.view.ci})", "Ideal"]
     note = "The intercept is on the scale of log odds, with the slope held at 1."
-    return Table(f"Calibration of {subject.label}, at {assumed}.", header, rows, [note], "lcc")
+    return Table(f"Calibration of {subject.label}{subject.where}, at {assumed}.", header, rows, [note], "lcc")
 
 
 def _figure(subject: Subject, setting: str, assumed: str) -> Figure:
@@ -127,10 +127,10 @@ def _figure(subject: Subject, setting: str, assumed: str) -> Figure:
         _precision(precision, share),
     ]
     caption = (
-        f"The risks predicted by {subject.label}, at {assumed}. Left: the observed share of positives in groups of "
-        f"similar risk, with {subject.view.ci}s; the dotted diagonal is perfect calibration. Middle: the net benefit "
-        "of treating from each threshold on. Right: precision (positive predictive value) against recall; the "
-        "horizontal line is chance."
+        f"The risks predicted by {subject.label}{subject.where}, at {assumed}. Left: the observed share of positives "
+        f"in groups of similar risk, with {subject.view.ci}s; the dotted diagonal is perfect calibration. Middle: the "
+        "net benefit of treating from each threshold on. Right: precision (positive predictive value) against recall; "
+        "the horizontal line is chance."
     )
     return Figure(f"Calibration of {subject.name}", Grid(panels, 3), caption, "page")
 

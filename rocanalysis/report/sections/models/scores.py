@@ -88,7 +88,7 @@ def _test(score: Subject) -> Row:
 
 
 def _adds(score: Subject) -> bool:
-    return _test(score).p_value < 1 - score.view.confidence
+    return score.view.significant(_test(score).p_value)
 
 
 def _summary(score: Subject) -> Text:

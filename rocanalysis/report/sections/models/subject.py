@@ -1,10 +1,12 @@
 """The results about one marker or score, among the study's own subjects or those kept for validation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rocanalysis.report.marker_view import without_routine_notes
 from rocanalysis.report.numbers import AREA, Style, count, estimate_cell, estimate_phrase
 from rocanalysis.report.plots import Line
+from rocanalysis.report.sections.findings import areas_listing
 from rocanalysis.report.text import Text
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Row, Series
@@ -29,6 +31,10 @@ class Subject:
         """The label at the start of a sentence."""
         return f"The score ‘{self.name}’" if self.name in self.view.study.scores else self.label
 
+    @property
+    def where(self) -> str:
+        return " in the validation data" * bool(self.group)
+
     def rows(self, quantity: str) -> list[Row]:
         return self.view.results.find_rows(quantity=quantity, marker=self.name, group=self.group, versus="")
 
@@ -49,6 +55,12 @@ class Subject:
     def phrase(self, quantity: str, method: str, setting: str = "", style: Style = AREA, *, ci: bool = False) -> str:
         row = without_routine_notes(self.row(quantity, method, setting))
         return estimate_phrase(row, style, self.view.confidence if ci else None)
+
+
+def first_areas(subjects: Sequence[Subject], quantity: str, method: str) -> Text:
+    """As many areas as the first page has room for, as the end of a sentence."""
+    areas = [(each.phrase(quantity, method), each.label) for each in subjects[:MOST_IN_SUMMARY]]
+    return [areas_listing(areas), "; the others are in their section" * (len(subjects) > MOST_IN_SUMMARY), "."]
 
 
 def roc_line(curve: Series | None, label: str, series: int | None) -> list[Line]:

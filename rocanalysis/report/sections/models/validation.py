@@ -10,8 +10,8 @@ from rocanalysis.report.plots import Mark, Points, roc_panel
 from rocanalysis.report.sections.findings import stated
 from rocanalysis.report.sections.models import probabilities
 from rocanalysis.report.sections.models.scores import CROSS_VALIDATED, formula, frozen_terms
-from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, VALIDATION, Subject, roc_line, sizes
-from rocanalysis.report.text import Code, Muted, Noted, Strong, Text, joined
+from rocanalysis.report.sections.models.subject import VALIDATION, Subject, first_areas, roc_line, sizes
+from rocanalysis.report.text import Code, Muted, Noted, Strong, Text
 from rocanalysis.report.view import Contribution, StudyView
 
 _EMPIRICAL = "empirical"
@@ -91,11 +91,9 @@ def _summary(subjects: Sequence[Subject], where: str) -> list[Text]:
     defined.sort(key=lambda subject: subject.name not in subject.view.study.scores)
     if len(defined) == 1:
         return [[f"{where}, {defined[0].label}", _result(defined[0])]]
-    areas: list[Text] = [
-        [Strong(each.phrase("auc", _EMPIRICAL)), f" for {each.label}"] for each in defined[:MOST_IN_SUMMARY]
-    ]
-    others = "; the others are in their section" * (len(defined) > MOST_IN_SUMMARY)
-    return [[f"{where.replace('its', 'each')}, the AUC was ", joined(areas, ", "), f"{others}."]] if areas else []
+    return (
+        [[f"{where.replace('its', 'each')}, the AUC was ", first_areas(defined, "auc", _EMPIRICAL)]] if defined else []
+    )
 
 
 def _finding(subject: Subject) -> Text:
@@ -138,8 +136,7 @@ def _figure(subjects: Sequence[Subject]) -> Figure | None:
             for rule in [rule for rule in _rules(subject) if rule.defined][:1]:
                 hits, passes = (subject.row(name, _EMPIRICAL, rule.setting).estimate for name, _, _ in _RATES)
                 marks.append(Points([1 - passes], [hits], label, place))
-    where = " in the validation data" * bool(subjects[0].group)
-    caption = f"Empirical ROC curves{where}. Points mark the leading rule of each."
+    caption = f"Empirical ROC curves{subjects[0].where}. Points mark the leading rule of each."
     return Figure("Validation", roc_panel(marks), caption) if marks else None
 
 
@@ -163,7 +160,7 @@ def _rule_tables(view: StudyView, rules: Sequence[_Judged]) -> list[Block]:
     for name, own in groupby(rules, key=lambda rule: rule.subject.name):
         rows.append(Subhead(view.label(name)))
         rows += [[[rule.when, " ", Muted(rule.origin)], *_accuracy(rule)] for rule in own]
-    where = " in the validation data" * bool(rules[0].subject.group)
+    where = rules[0].subject.where
     header = ["Test positive", "Sensitivity", "Specificity", "Positive likelihood ratio", "Negative likelihood ratio"]
     tables: list[Block] = [
         Table(f"Accuracy of each rule{where}, with {view.ci}s.", header, rows, (), "lcccc", True, (26, 21, 21, 16, 16))
