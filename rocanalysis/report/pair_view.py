@@ -1,5 +1,6 @@
 """The comparisons of two curves as the report names them, and the sentences that state them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -61,7 +62,7 @@ class Pair:
     def names(self) -> tuple[str, str]:
         row = self.rows[0]
         if self.of_groups:
-            return row.group, row.versus
+            return group_name(self.view, row.group), group_name(self.view, row.versus)
         return self.view.label(row.marker), self.view.label(row.versus)
 
     @property
@@ -108,11 +109,19 @@ class Pair:
         if not has_interval(row):
             return f"The difference in {subject}, {first} minus {second}, was {value} ({row.note})."
         evidence = f"was {value.removesuffix(')')}; {p_phrase(row.p_value, confidence)})"
+        if not self.of_groups and self._loses_rows(row):
+            both = numbers.counted((row.n_positive or 0) + (row.n_negative or 0), self.view.noun)
+            evidence += f", in the {both} with both results"
         if row.lower <= 0 <= row.upper:
             doubt = f"It is not settled whether the {subject} differs between {first} and {second}"
             return f"{doubt}: the first minus the second {evidence}."
         higher, where = "higher" if row.lower > 0 else "lower", "in" if self.of_groups else "for"
         return f"The {subject} was {higher} {where} {first} than {where} {second}: the difference {evidence}."
+
+    def _loses_rows(self, row: Row) -> bool:
+        """Whether the difference rests on fewer subjects than either marker's own results."""
+        own = (self.view.results.data.markers[name].analysed for name in (row.marker, row.versus))
+        return any((each.positive, each.negative) != (row.n_positive, row.n_negative) for each in own)
 
 
 def pairs_of(view: StudyView, groups: Sequence[str] = ("",)) -> list[Pair]:
@@ -132,8 +141,15 @@ def measures_of(pairs: Sequence[Pair]) -> list[Measure]:
     return list(dict.fromkeys(measure for pair in pairs for measure in pair.measures))
 
 
-def significant(view: StudyView, p_value: float) -> bool:
-    return p_value < round(1 - view.confidence, 12)
+def group_name(view: StudyView, group: str) -> str:
+    """'sex=F' as it is, a range such as 'age≥50' in words, and 'All' for the whole sample."""
+    for keys in view.study.groups:
+        ends = re.fullmatch(rf"{re.escape(keys.column)}(?:≥(\S+))?(?: and )?(?:<(\S+))?", group)
+        if keys.cuts and ends:
+            low, high = ((end or "").replace("-", "−") for end in ends.groups())
+            span = f"{low} to under {high}" if low and high else f"{low} or more" if low else f"under {high}"
+            return f"{keys.column} ({span})"
+    return group or "All"
 
 
 def findings(pairs: Sequence[Pair], measures: Sequence[Measure] = (AUC,)) -> str:
@@ -147,7 +163,7 @@ def findings(pairs: Sequence[Pair], measures: Sequence[Measure] = (AUC,)) -> str
             texts.append(pair.finding(measure, row))
         elif not tested:
             texts.append(f"No difference in {measure.name} could be tested.")
-        elif clear := [(pair, row) for pair, row in tested if significant(pair.view, row.p_adjusted)]:
+        elif clear := [(pair, row) for pair, row in tested if pair.view.significant(row.p_adjusted)]:
             named = f": {listing(_ahead(pair, row, measure.style) for pair, row in clear)}" * (len(clear) <= MOST_NAMED)
             share = f"{len(clear)} of {len(tested)} pairs"
             texts.append(f"The {measure.name} differs in {share}, after Holm's adjustment{named}.")
@@ -166,7 +182,7 @@ def joint_finding(view: StudyView, row: Row, subject: str) -> str:
     if not has_estimate(row):
         return f"The joint test of {subject} is {numbers.undefined(row.note)}."
     test = f"joint test, {p_phrase(row.p_value, view.confidence)}"
-    if significant(view, row.p_value):
+    if view.significant(row.p_value):
         return f"The AUC is not the same for {subject} ({test})."
     return f"Taken together, {subject} show no clear difference in AUC ({test})."
 

@@ -46,6 +46,12 @@ def test_each_pair_uses_its_own_complete_rows(frame):
         assert found.n_positive + found.n_negative == 70
 
 
+def test_a_difference_on_fewer_rows_says_so(frame):
+    assert "in the 80 subjects" not in analyse(frame)[1]
+    frame.loc[:9, "b"] = np.nan
+    assert "in the 70 subjects with both results" in analyse(frame)[1]
+
+
 def test_markers_without_common_rows_stop_nothing(frame):
     frame.loc[:39, "a"] = frame.loc[40:, "b"] = np.nan
     estimates, text = analyse(frame, ["a", "b", "c"], equivalence={"margin": 0.1})
@@ -133,7 +139,7 @@ def test_subgroups_of_cases_share_the_controls(frame):
     assert set(grouped.n_negative) == {48}
     assert row(estimates, "auc_joint", "score", group="b").n_positive == 32
     assert not {"ppv", "prevalence", "specificity_difference"} & set(grouped.quantity)
-    assert all(name in text for name in set(grouped.group))
+    assert "b (under 0) − b (0 to under 1)" in text
     assert "set against all the negatives" in text
 
 

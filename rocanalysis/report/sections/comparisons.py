@@ -34,18 +34,14 @@ def contribute(view: StudyView) -> Contribution:
     # The few markers of a screen were selected for their AUC, so their differences are no finding.
     at_cutoffs = [measure for measure in measures_of(pairs) if measure.setting == "fixed"]
     yes_or_no = all(view.results.markers[name].scale == "binary" for name in view.markers)
-    summary = (
-        []
-        if _selection_note(view)
-        else [findings(pairs, at_cutoffs if yes_or_no and at_cutoffs else [AUC, *at_cutoffs])]
-    )
+    summary = [] if view.screened else [findings(pairs, at_cutoffs if yes_or_no and at_cutoffs else [AUC, *at_cutoffs])]
     summary += [each.finding() for each in judged(pairs)[:1]]
     return Contribution([Section("comparisons", "Comparison of markers", blocks)], summary, [design, *methods])
 
 
 def _selection_note(view: StudyView) -> list[Paragraph]:
     text = "These markers were selected for their AUC in the same data, which the tests below do not allow for."
-    return [Paragraph(text, "note")] if len(view.markers) < len(view.results.markers) else []
+    return [Paragraph(text, "note")] if view.screened else []
 
 
 def _joint_note(view: StudyView) -> list[Paragraph]:

@@ -14,6 +14,7 @@ from rocanalysis.report.numbers import (
     limits,
     p_cell,
     p_phrase,
+    undefined,
 )
 from rocanalysis.report.pair_view import (
     AUC,
@@ -25,11 +26,10 @@ from rocanalysis.report.pair_view import (
     findings,
     forest_row,
     measures_of,
-    significant,
     sizes_cell,
 )
 from rocanalysis.report.plots import Axis, Forest, ForestRow, Line, Panel, Rule
-from rocanalysis.report.text import Noted, Text, capitalized, listing
+from rocanalysis.report.text import Noted, Text, capitalized, listing, plain
 from rocanalysis.results import Row
 
 MOST_PRINTED = 10
@@ -76,7 +76,7 @@ def auc_forest(pairs: Sequence[Pair]) -> list[Figure]:
     ci, rows = (
         view.ci,
         [
-            forest_row(pair.label, row, AUC.style, None if many and not significant(view, row.p_adjusted) else 0)
+            forest_row(pair.label, row, AUC.style, None if many and not view.significant(row.p_adjusted) else 0)
             for pair, row in compared(pairs, AUC)
         ],
     )
@@ -162,13 +162,16 @@ def _whole_finding(pairs: Sequence[Pair]) -> str:
     tests = [
         (pair, row) for pair in pairs if (row := pair.whole("curve_equality", "venkatraman")) and has_estimate(row)
     ]
-    differing = [pair for pair, row in tests if significant(view, row.p_adjusted)]
+    differing = [pair for pair, row in tests if view.significant(row.p_adjusted)]
     texts = []
-    if len(tests) == 1:
+    skipped = (row for pair in pairs if (row := pair.whole("curve_equality", "venkatraman")))
+    if not tests and (reason := next(skipped, None)):
+        texts.append(f"Venkatraman's test of whole curves is {undefined(reason.note)}.")
+    elif len(tests) == 1:
         (pair, row), verdict = tests[0], "differ" if differing else "show no clear difference"
         curves = f"the curves of {f'{pair.context} in ' * bool(pair.context)}{listing(pair.names)}"
         texts.append(f"As a whole, {curves} {verdict} (Venkatraman's test, {p_phrase(row.p_value, view.confidence)}).")
-    elif tests and not significant(view, len(tests) / (view.study.replicates + 1)):
+    elif tests and not view.significant(len(tests) / (view.study.replicates + 1)):
         texts.append(f"Too few permutations were run for any of {len(tests)} whole-curve tests to pass adjustment.")
     elif tests:
         verdict = f"differ in {len(differing)}" if differing else "show a clear difference in none"
@@ -201,7 +204,11 @@ def _whole_table(pairs: Sequence[Pair]) -> list[Table]:
     holm = _p_headers(pairs)[1:]
     header = ["Comparison", "Venkatraman p", *holm, "Binormal χ²", "p", *holm, "Cross at specificity"]
     note = "A crossing is given only where each curve is clearly above the other somewhere."
-    return [Table("Tests that two whole curves are equal.", header, rows, [note])] if rows else []
+    # A column that no pair has a number for says nothing; estimates.csv gives the reason.
+    filled = [place for place in range(len(header)) if any(plain(row[place]) != "–" for row in rows)]
+    header, cells = [header[place] for place in filled], [[row[place] for place in filled] for row in rows]
+    notes = [note] * any(pair.whole("curve_crossing", "bootstrap") for pair in pairs)
+    return [Table("Tests that two whole curves are equal.", header, cells, notes)] if len(filled) > 1 else []
 
 
 def _gap_figure(pairs: Sequence[Pair]) -> list[Figure]:

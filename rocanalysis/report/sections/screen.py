@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Details, Figure, Paragraph, Section, Table
 from rocanalysis.report.numbers import AREA, count, counted, estimate_cell, has_estimate, level, p_cell
-from rocanalysis.report.pair_view import forest_row, significant, sizes_cell
+from rocanalysis.report.pair_view import forest_row, sizes_cell
 from rocanalysis.report.plots import Axis, Band, Line, Mark, Panel, Points, Rule
 from rocanalysis.report.references import cite
 from rocanalysis.report.sections.differences import forests
@@ -48,7 +48,7 @@ def contribute(view: StudyView) -> Contribution:
 
 def _side(view: StudyView, row: Row) -> int:
     """1 for a discovery, -1 for one against its direction."""
-    return 0 if not significant(view, row.p_adjusted) else 1 if row.estimate > 0.5 else -1
+    return 0 if not view.significant(row.p_adjusted) else 1 if row.estimate > 0.5 else -1
 
 
 def _finding(view: StudyView, ranked: Sequence[Row]) -> str:

@@ -12,6 +12,7 @@ from rocanalysis.report.pair_view import (
     Pair,
     findings,
     forest_row,
+    group_name,
     joint_finding,
     pairs_of,
     sizes_cell,
@@ -126,7 +127,7 @@ def _forest(division: _Division) -> list[Figure]:
     for marker in division.areas:
         rows.append(view.label(marker))
         for row in division.with_overall(marker):
-            rows.append(forest_row(row.group or "All", row, AREA, view.series(marker) if row.group else None))
+            rows.append(forest_row(group_name(view, row.group), row, AREA, view.series(marker) if row.group else None))
     caption = f"AUC in the subgroups by {column}, with {view.ci}s. The dashed line is chance."
     ends = [row.lower if row.lower >= 0 else row.estimate for row in rows if isinstance(row, ForestRow)]
     lowest = min([0.5, *(end for end in ends if end >= 0)])
@@ -150,7 +151,7 @@ def _accuracy_table(division: _Division) -> Table:
                 ]
                 rows.append(
                     [
-                        area.group or "All",
+                        group_name(view, area.group),
                         sizes,
                         estimate_cell(area),
                         *(estimate_cell(row, PERCENT) for row in rates),
@@ -171,10 +172,11 @@ def _curves(division: _Division) -> list[Figure]:
         marks: list[Mark] = []
         for series, area in enumerate(areas):
             if curve := view.results.curve("roc", "empirical", marker=marker, group=area.group):
-                marks.append(Line(curve.columns["fpr"], curve.columns["sensitivity"], area.group, series))
+                label = group_name(view, area.group)
+                marks.append(Line(curve.columns["fpr"], curve.columns["sensitivity"], label, series))
                 hits, passes = (division.row(name, area, "youden") for name in ("sensitivity", "specificity"))
                 if hits and passes:
-                    marks.append(Points([1 - passes.estimate], [hits.estimate], area.group, series))
+                    marks.append(Points([1 - passes.estimate], [hits.estimate], label, series))
         panels.append(roc_panel(marks, view.label(marker)))
     name = f"ROC curves by {division.keys.column}"
     caption = f"Empirical {name}. Points mark the Youden cut-off of the whole sample."
