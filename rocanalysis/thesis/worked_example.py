@@ -39,7 +39,7 @@ def point_estimates_section(ckbb: Ckbb) -> Section:
         for name, rows in (("Recovered", ~ckbb.is_positive), ("Sequelae", ckbb.is_positive))
     ]
     data = Table(numbered(3, "The CK-BB values, in rising order."), ["Outcome", "CK-BB"], rows, align="ll")
-    each = Grid([small_roc_panel([_curve(ckbb, name, labelled=False)], ESTIMATORS[name]) for name in ckbb.pairs], 5)
+    each = Grid([small_roc_panel([_curve(ckbb, name, labelled=False)], ESTIMATORS[name]) for name in ckbb.pairs], 3)
     groups = ("kernel", "binormal", "unbiased"), ("empirical", "piecewise_linear")
     together = Grid([roc_panel([_curve(ckbb, name) for name in group]) for group in groups])
     figures = [

@@ -45,7 +45,9 @@ def areas_table(marker: MarkerView) -> Table:
             line(marker, f"Average precision at {prevalence}", marker.row("average_precision", setting), PROPORTION)
         )
     error = "Obuchowski's, which allows for clustering" if study.cluster else "DeLong's"
-    notes = [f"The standard error (SE) of the AUC is {error}. Each p-value tests against the diagonal of chance."]
+    notes = [f"The AUC's standard error (SE) is {error}. Each p tests against chance."]
+    if has_interval(marker.row("auc", "interval wald")):
+        notes.append("The Wald figures are for matching other software.")
     if any(row.quantity == "partial_auc" for row in marker.rows):
         notes.append("A standardised partial AUC is 0.5 on the diagonal and 1 at its maximum.")
     return Table(f"The empirical ROC curve of {marker.label} in numbers.", header(marker), rows, notes)

@@ -15,7 +15,7 @@ from rocanalysis.results import Row
 
 _AUC_INTERVALS: dict[str, Text] = {
     "score": [
-        "Newcombe's score interval",
+        "an adaptation of Newcombe's score interval",
         cite("newcombe2006"),
         ", rescaled by that variance and with an allowance for skewness",
     ],
