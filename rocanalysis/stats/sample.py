@@ -69,11 +69,14 @@ class Sample:
     @cached_property
     def position(self) -> Ints:
         """Each row's index into the tally; -1 for a row left out."""
-        if self.present.all():
-            return _dense_ranks(self.score, np.argsort(self.score))
-        # NaN would turn NumPy's vectorised sort into a much slower one.
-        rows = np.flatnonzero(self.present)
-        return _dense_ranks(self.score, rows[np.argsort(self.score[rows])])
+        # Sorting integers that carry the row in their last bits is several times faster than an argsort.
+        last_bits = (1 << len(self.score).bit_length()) - 1
+        order = _sort_keys(self.score, last_bits)
+        order.sort()
+        order &= last_bits
+        # Scores that differ only in those bits may be out of place, which a merge sort mends in one pass.
+        nearly_sorted = self.score.take(order)
+        return _dense_ranks(nearly_sorted, order, nearly_sorted.argsort(kind="stable"))
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -127,21 +130,21 @@ def _sorted(scores: Floats) -> Floats:
 def _merge(negatives: Floats, positives: Floats) -> tuple[Floats, Floats]:
     total = len(negatives) + len(positives)
     values = np.empty(total)
-    counts = np.zeros(2 * total)
-    i = j = 0
-    last, previous = -1, np.nan
-    for _ in range(total):
-        # Free of branches that depend on the data, which mispredict half the time on mixed classes.
+    counts = np.empty(2 * total)
+    i = j = distinct = 0
+    while i + j < total:
         negative = negatives[i] if i < len(negatives) else np.inf
-        positive = positives[j] if j < len(positives) else np.nan
-        from_positives = int((positive <= negative) | (i == len(negatives)))
-        value = positive if from_positives else negative
-        last += int(value != previous)
-        values[last] = previous = value
-        counts[from_positives * total + last] += 1
-        j += from_positives
-        i += 1 - from_positives
-    distinct = last + 1
+        positive = positives[j] if j < len(positives) else np.inf
+        value, first_i, first_j = min(negative, positive), i, j
+        # The first step has no branch, which would mispredict all the time where the classes mix.
+        i += int((negative == value) & (i < len(negatives)))
+        j += int((positive == value) & (j < len(positives)))
+        while i < len(negatives) and negatives[i] == value:
+            i += 1
+        while j < len(positives) and positives[j] == value:
+            j += 1
+        values[distinct], counts[distinct], counts[total + distinct] = value, i - first_i, j - first_j
+        distinct += 1
     if distinct < total:
         for k in range(distinct):
             counts[distinct + k] = counts[total + k]
@@ -149,10 +152,20 @@ def _merge(negatives: Floats, positives: Floats) -> tuple[Floats, Floats]:
 
 
 @compiled
-def _dense_ranks(scores: Floats, order: Ints) -> Ints:
-    ranks = np.full(len(scores), -1)
+def _sort_keys(scores: Floats, last_bits: int) -> Ints:
+    keys = np.empty(len(scores), np.int64)
+    for row, bits in enumerate(scores.view(np.int64)):
+        rising = -(bits & 0x7FFFFFFFFFFFFFFF) if bits < 0 else bits
+        keys[row] = (rising & ~last_bits) | row
+    return keys
+
+
+@compiled
+def _dense_ranks(scores: Floats, rows: Ints, order: Ints) -> Ints:
+    ranks = np.empty(len(scores), np.int64)
     rank, previous = -1, np.nan
-    for row in order:
-        rank += int(scores[row] != previous)
-        ranks[row], previous = rank, scores[row]
+    for place in order:
+        score = scores[place]
+        rank += int(score != previous)
+        ranks[rows[place]], previous = -1 if np.isnan(score) else rank, score
     return ranks
