@@ -19,4 +19,4 @@ include: "workflow/rules/report.smk"
 
 
 onerror:
-    report_failures()
+    write_index()

@@ -17,7 +17,7 @@ LIBRARIES = {
     "ingest": ("charset-normalizer", "pandas", "pyarrow", "pyreadstat", "python-calamine"),
     "stats": ("numba", "scipy", "statsmodels", "threadpoolctl"),
     "analysis": (),
-    "report": ("jinja2", "matplotlib", "python-docx", "weasyprint", "xlsxwriter"),
+    "report": ("jinja2", "matplotlib", "pillow", "python-docx", "weasyprint", "xlsxwriter"),
     "archive": (),
     "simulation": (),
     "thesis": (),
@@ -45,10 +45,14 @@ def file_sha256(path: Path) -> str | None:
 
 
 def content_digest(path: Path) -> str | None:
-    """The checksum of a file, or of the files directly in a folder."""
-    if not path.is_dir():
-        return file_sha256(path)
-    return digest_of([(file.name, file_sha256(file)) for file in sorted(path.iterdir()) if file.is_file()])
+    """The checksum of a file, or of all that is below a folder but for hidden files and output folders."""
+    try:
+        if not path.is_dir():
+            return file_sha256(path)
+        inside = [entry for entry in sorted(path.iterdir()) if not entry.name.startswith(".")]
+        return digest_of([(entry.name, content_digest(entry)) for entry in inside if not (entry / ".work").is_dir()])
+    except OSError:
+        return None
 
 
 def code_digest(parts: Iterable[str]) -> str:

@@ -31,6 +31,10 @@ _HANDED_ON = ".value.pickle"
 _SECONDS_BETWEEN_PROGRESS = 2
 
 
+class DataRefusedError(InputError):
+    """Its message may quote any cell, a subject's name too, so it is told to the user but not published."""
+
+
 class Job:
     """One run of one rule."""
 
@@ -42,7 +46,6 @@ class Job:
         self.output = output
         self.inputs = list(inputs)
         self.order: dict[str, Any] = json.loads((self.home / ORDER).read_bytes())
-        self.threads = int(os.environ.get("OMP_NUM_THREADS", "1"))
         self._last_progress = -float(_SECONDS_BETWEEN_PROGRESS)
 
     @property
@@ -97,6 +100,8 @@ def load(folder: Path) -> Any:
 
 def failure_of(error: Exception) -> Failure:
     """What to tell the user about an exception."""
+    if isinstance(error, DataRefusedError):
+        return Failure(2, "The data was refused. `rocanalysis check` says why.", log="message")
     if isinstance(error, InputError):
         return Failure(2, str(error))
     cause: BaseException | None = error
@@ -112,7 +117,9 @@ def failure_of(error: Exception) -> Failure:
 
 
 def tune_process() -> None:
-    """For a process that mostly imports: what it makes is never garbage, during the run or at its end."""
+    """Call before NumPy is imported. Most of what such a process makes is modules, which are never garbage."""
+    # Sums that BLAS splits among threads round differently with their number, and threads make forking unsafe.
+    os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"))
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
 
@@ -127,7 +134,8 @@ def main(arguments: Sequence[str]) -> int:
         return 130
     except Exception as error:
         failure = failure_of(error)
-        print(traceback.format_exc() if failure.log else failure.message, file=sys.stderr)
+        details = {"traceback": traceback.format_exc(), "message": str(error)}
+        print(details.get(failure.log, failure.message), file=sys.stderr)
         if failure.log:
             failure = Failure(failure.status, failure.message, "/".join(Path(log).parts[-4:]))
         job.workspace.record_failure(job.name, failure)

@@ -13,7 +13,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from rocanalysis.archive.manifest import is_complete
 from rocanalysis.config import Config
 from rocanalysis.digest import code_digest, content_digest, digest_of, versions
-from rocanalysis.files import relative, write_json
+from rocanalysis.files import relative, write_json, write_whole
 from rocanalysis.workspace import ORDER, Workspace, folder_name
 
 _MOST_THREADS = 8
@@ -156,6 +156,9 @@ class Plan:
         workspace = self.workspace
         last = self.published | self.refused
         write_json(workspace.plan_file, {name: stage.digest for name, stage in last.items()})
+        # The work folder holds each row's values, which must not reach a repository with the results.
+        if not (ignore := workspace.work / ".gitignore").exists():
+            write_whole(ignore, "*\n")
         failed = workspace.failures()
         for name in failed:
             if name in last or not (workspace.out / name).is_dir():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from rocanalysis.errors import InputError
 from rocanalysis.files import write_json
-from rocanalysis.jobs import NOTICE, SUMMARY, Job, load, save
+from rocanalysis.jobs import NOTICE, SUMMARY, DataRefusedError, Job, load, save
 
 if TYPE_CHECKING:
     from rocanalysis.config import Study
@@ -18,22 +18,25 @@ if TYPE_CHECKING:
     from rocanalysis.results import Results
 
 
-def preparations(formats: Sequence[str]) -> list[Callable[[], object]]:
-    """What a study's steps spend their first moments on, in the order in which they come to it."""
+def preparations(formats: Sequence[str]) -> dict[str, list[Callable[[], object]]]:
+    """What each of a study's steps spends its first moments on."""
 
     def imports(*modules: str) -> list[Callable[[], object]]:
-        return [partial(import_module, module) for module in modules]
+        return [partial(import_module, module, __package__) for module in modules]
 
     def load_compiled_code() -> object:
         return import_module("rocanalysis.api.areas").auc([False, True], [0.0, 1.0])
 
-    return [
-        *imports("rocanalysis.ingest.read", "rocanalysis.ingest.formats.delimited", "rocanalysis.analysis.study"),
-        load_compiled_code,
-        *imports("rocanalysis.report.drawing", "matplotlib.backends.backend_svg", "rocanalysis.report.study"),
-        *imports("rocanalysis.report.workbook", "rocanalysis.archive.publish", "rocanalysis.archive.record"),
-        *imports(*["weasyprint"] * ("pdf" in formats)),
-    ]
+    needs = {
+        check_data: imports(".ingest.read", ".ingest.formats.delimited"),
+        analyse: [*imports(".analysis.study"), load_compiled_code],
+        draw: imports(".report.drawing", "matplotlib.backends.backend_svg", ".report.study"),
+        tabulate: imports(".report.workbook"),
+        assemble_html: imports(".report.html"),
+        publish: imports(".archive.publish", ".archive.record"),
+        print_pdf: imports("weasyprint") if "pdf" in formats else [],
+    }
+    return {f"{__name__}:{step.__name__}": calls for step, calls in needs.items()}
 
 
 def refuse(job: Job) -> None:
@@ -48,7 +51,13 @@ def check_data(job: Job) -> None:
     from rocanalysis.ingest.read import read_dataset
 
     with job.output_folder() as folder:
-        dataset = read_dataset(Study.model_validate(with_identifiers(job.order["study"], unseal)), job.base_dir)
+        study = Study.model_validate(with_identifiers(job.order["study"], unseal))
+        try:
+            dataset = read_dataset(study, job.base_dir)
+        except InputError as error:
+            if all(job.order["files"].values()):
+                raise DataRefusedError(str(error)) from None
+            raise
         if dataset.subject_id is not None:
             from rocanalysis.archive.pseudonyms import roster_of
 

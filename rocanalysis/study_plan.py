@@ -24,7 +24,11 @@ _UNREAD_WITH_DATA = (AlertKeys, PresentationKeys, MethodKeys, ComparisonKeys, De
 
 def add_study(plan: Plan, name: str, study: Study) -> None:
     """Check the data, analyse it, report it and publish it."""
-    keys = with_identifiers(study.model_dump(mode="json"), seal)
+
+    def from_base(path: str) -> str:
+        return relative(Path(path), plan.base_dir) if Path(path).is_absolute() else path
+
+    keys = with_paths(with_identifiers(study.model_dump(mode="json"), seal), from_base)
     # No result depends on where a file is, and none may tell.
     placeless = with_paths(keys, lambda path: Path(path).name)
     reported = _without(with_identifiers(placeless, lambda _: "withheld"), [AlertKeys])
@@ -33,8 +37,8 @@ def add_study(plan: Plan, name: str, study: Study) -> None:
 
     paths = data_paths(keys)
     checksums = plan.file_digests(*paths.values())
-    files = [plan.base_dir / path for path in paths.values()]
-    megabytes = sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+    files = [plan.base_dir / path for path in paths.values() if checksums[path]]
+    megabytes = sum(file.stat().st_size for file in files) / 1e6
 
     check = plan.add_stage(
         name,
@@ -55,8 +59,8 @@ def add_study(plan: Plan, name: str, study: Study) -> None:
         code=(),
         keys={"study": reported, "provenance": provenance},
         inputs=[analysis.folder / "results"],
-        files=plan.file_digests(study.logo, study.templates),
-        context={"logo": study.logo, "templates": study.templates},
+        files=plan.file_digests(keys["logo"], keys["templates"]),
+        context={"logo": keys["logo"], "templates": keys["templates"]},
     )
 
     folder = plan.workspace.out / name

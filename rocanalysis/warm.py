@@ -1,4 +1,4 @@
-"""Imports are most of a small run. A helper process does them once, while Snakemake starts, and forks each step.
+"""Imports are most of a small run. A helper process does them once, and forks each step.
 
 Snakemake still decides what runs and when. Its job merely hands its arguments over, if a helper is listening.
 """
@@ -9,13 +9,16 @@ import select
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _ADDRESS = "ROCANALYSIS_HELPER"
 
 Main = Callable[[Sequence[str]], int]
+Preparations = Mapping[str, Sequence[Callable[[], object]]]
+"""By step, in the order in which a run comes to them."""
 
 
 def hand_over(arguments: Sequence[str]) -> int | None:
@@ -34,8 +37,11 @@ def hand_over(arguments: Sequence[str]) -> int | None:
 
 
 @contextmanager
-def helper(main: Main, preparations: Sequence[Callable[[], object]]) -> Iterator[None]:
-    """While this lasts, `hand_over` reaches a process that has made `preparations`, or is making them."""
+def helper(main: Main, preparations: Preparations, *, ahead: bool) -> Iterator[None]:
+    """While this lasts, `hand_over` reaches a process that prepares for each step once.
+
+    With `ahead` it does so before it is asked, which pays if there is work to do and a core to spare.
+    """
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory(prefix="rocanalysis-") as private, socket.socket(socket.AF_UNIX) as listener:
@@ -49,7 +55,7 @@ def helper(main: Main, preparations: Sequence[Callable[[], object]]) -> Iterator
         ended, alive = os.pipe()
         if not (process := os.fork()):
             try:
-                _serve(listener, ended, main, list(preparations))
+                _serve(listener, ended, main, preparations, ahead)
             finally:
                 with suppress(OSError):
                     address.unlink()
@@ -67,53 +73,73 @@ def helper(main: Main, preparations: Sequence[Callable[[], object]]) -> Iterator
             os.close(alive)
 
 
-def _serve(listener: socket.socket, ended: int, main: Main, preparations: list[Callable[[], object]]) -> None:
+def _serve(listener: socket.socket, ended: int, main: Main, preparations: Preparations, ahead: bool) -> None:
     """Until the pipe `ended` closes, which it does however the run ends."""
-    with Path(os.devnull).open("wb") as nowhere:
-        os.dup2(nowhere.fileno(), 1)
-        os.dup2(nowhere.fileno(), 2)
-    # Above all, the lock of the run must not outlive it here.
-    for descriptor in {int(link.name) for link in Path("/proc/self/fd").iterdir()} - {
-        0,
-        1,
-        2,
-        ended,
-        listener.fileno(),
-    }:
-        with suppress(OSError):
-            os.close(descriptor)
-    # A process with threads is not safe to fork.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    _let_go_of_files(but={ended, listener.fileno()})
+    pending = {step: list(needs) for step, needs in preparations.items()}
     while True:
-        ready, _, _ = select.select([listener.fileno(), ended], [], [], 0 if preparations else 0.02)
+        upcoming = next(filter(None, pending.values()), None) if ahead else None
+        ready, _, _ = select.select([listener.fileno(), ended], [], [], 0 if upcoming else None)
         if ended in ready:
             return
         if ready:
-            connection, _ = listener.accept()
-            with connection:
-                if not os.fork():
-                    listener.close()
-                    _run_step(connection, main)
-        elif preparations:
-            # The step that needs it will meet the same error, and tell of it.
-            with suppress(Exception):
-                preparations.pop(0)()
+            # A job that is stopped while it hands over is no reason to fail the others.
+            with listener.accept()[0] as connection, suppress(OSError, ValueError):
+                _start_step(connection, listener, main, pending)
+        elif upcoming:
+            _prepare(upcoming)
         with suppress(ChildProcessError):
-            os.waitpid(-1, os.WNOHANG)
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
 
 
-def _run_step(connection: socket.socket, main: Main) -> None:
+def _let_go_of_files(but: set[int]) -> None:
+    """Above all, the lock of the run must not outlive it here."""
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
+    for descriptor in {int(link.name) for link in Path("/proc/self/fd").iterdir()} - {0, 1, 2} - but:
+        with suppress(OSError):
+            os.close(descriptor)
+
+
+def _prepare(needs: list[Callable[[], object]]) -> None:
+    """If this fails, the step will meet the same error and tell of it."""
+    with suppress(Exception):
+        needs.pop(0)()
+
+
+def _start_step(
+    connection: socket.socket, listener: socket.socket, main: Main, pending: dict[str, list[Callable[[], object]]]
+) -> None:
+    _, outputs, _, _ = socket.recv_fds(connection, 1, 2)
+    with connection.makefile("rb") as request:
+        arguments, folder, environment = json.load(request)
+    while needs := pending.get(arguments[0]):
+        _prepare(needs)
+    if os.fork():
+        for output in outputs:
+            os.close(output)
+        return
     status = 1
     try:
-        _, (output, errors), _, _ = socket.recv_fds(connection, 1, 2)
-        os.dup2(output, 1)
-        os.dup2(errors, 2)
-        arguments, folder, environment = json.loads(connection.makefile("rb").read())
+        listener.close()
+        for number, output in enumerate(outputs, 1):
+            os.dup2(output, number)
         os.chdir(folder)
         os.environ.clear()
         os.environ.update(environment)
+        threading.Thread(target=_end_with_job, args=[connection], daemon=True).start()
         status = main(arguments)
         sys.stderr.flush()
         connection.sendall(str(status).encode())
     finally:
         os._exit(status)
+
+
+def _end_with_job(connection: socket.socket) -> None:
+    """Snakemake can stop only the job that handed the step over. Its socket then hangs up."""
+    watch = select.poll()
+    watch.register(connection, select.POLLHUP)
+    watch.poll()
+    os._exit(1)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rocanalysis.files import write_json
 
+ALERTS = "alerts.json"
 MANIFEST = "manifest.json"
 ORDER = "order.json"
 STAMP = ".published-"
@@ -22,7 +23,7 @@ class Failure:
     """2 for bad input or config, 1 for anything else."""
     message: str
     log: str = ""
-    """The file with the traceback, relative to the output folder."""
+    """The file with the traceback or, with status 2, the full message; relative to the output folder."""
 
 
 @dataclass(frozen=True)

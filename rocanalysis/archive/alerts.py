@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 from rocanalysis.archive.changes import LEADING_METHODS
 from rocanalysis.archive.history import Entry
@@ -19,6 +20,14 @@ _LEADING = {"group": ("",), "method": LEADING_METHODS, "setting": ("",), "versus
 _ROUNDING = 1e-12
 
 
+class _Breach(NamedTuple):
+    kind: str
+    value: float
+    limit: float
+    text: str
+    since: int | None = None
+
+
 def fired(watch: Watch, overdue: list[int], refreshed: datetime) -> list[Alert]:
     """Every alert that holds. `overdue` has the numbers of the rules for which the data is too old."""
     alerts: list[Alert] = []
@@ -29,6 +38,9 @@ def fired(watch: Watch, overdue: list[int], refreshed: datetime) -> list[Alert]:
                 f"The limit is {given(rule.max_age_days or 0)} days."
             )
             alerts.append(Alert(rule=number, kind="max_age_days", message=message, limit=rule.max_age_days))
+        if isinstance(rule.since, int) and rule.since > (latest := watch.history[-1].run.number) + 1:
+            message = f"Alert rule {number} compares with run {rule.since}, but the latest run is {latest}."
+            alerts.append(Alert(rule=number, kind="unmatched", message=message))
         alerts += _on_estimates(watch, rule, number)
         if rule.max_drift is not None:
             alerts += _on_distributions(watch, rule, rule.max_drift, number)
@@ -48,14 +60,20 @@ def _on_estimates(watch: Watch, rule: AlertRule, number: int) -> Iterator[Alert]
             return
         rows = [row for row in rows if wanted in (None, getattr(row, part))]
     for row in rows:
-        for kind, value, limit, text in _breaches(watch, rule, row):
-            key = {part: getattr(row, part) for part in _KEY_PARTS}
-            message = f"{watch.name_of(row)} {text}."
-            defined = None if math.isnan(value) else value
-            yield Alert(rule=number, kind=kind, message=message, key=key, value=defined, limit=limit)
+        key = {part: getattr(row, part) for part in _KEY_PARTS}
+        for breach in (*_under_floors(rule, row), *_drop(watch, rule, row, key)):
+            yield Alert(
+                rule=number,
+                kind=breach.kind,
+                message=f"{watch.name_of(row)} {breach.text}.",
+                key=key,
+                value=None if math.isnan(breach.value) else breach.value,
+                limit=breach.limit,
+                since=breach.since,
+            )
 
 
-def _breaches(watch: Watch, rule: AlertRule, row: Row) -> Iterator[tuple[str, float, float, str]]:
+def _under_floors(rule: AlertRule, row: Row) -> Iterator[_Breach]:
     """A number that has become undefined is a breach too: silence must mean that all is well."""
     floors = {
         "min_lower": (rule.min_lower, row.lower, "has a lower limit of"),
@@ -63,15 +81,26 @@ def _breaches(watch: Watch, rule: AlertRule, row: Row) -> Iterator[tuple[str, fl
     }
     for kind, (floor, value, verb) in floors.items():
         if floor is not None and math.isnan(value):
-            yield kind, value, floor, f"cannot be held to the floor of {given(floor)}: {undefined(row.note)}"
+            yield _Breach(kind, value, floor, f"cannot be held to the floor of {given(floor)}: {undefined(row.note)}")
         elif floor is not None and value < floor - _ROUNDING:
             text = Style(3, significant=True, landmarks=(floor,))(value)
-            yield kind, value, floor, f"{verb} {text}, under the floor of {given(floor)}"
-    for entry in watch.earlier(rule.since or "previous")[:1] if rule.max_drop is not None else ():
-        before, limit = entry.findings.by_key.get(row.key), rule.max_drop or 0
+            yield _Breach(kind, value, floor, f"{verb} {text}, under the floor of {given(floor)}")
+
+
+def _drop(watch: Watch, rule: AlertRule, row: Row, key: dict[str, str]) -> Iterator[_Breach]:
+    """Unless `since` names the run, a drop holds until the estimate recovers: the next night's data does not end it."""
+    if (limit := rule.max_drop) is None:
+        return
+    held = watch.alerted_since("max_drop", key) if rule.since is None else []
+    for entry in (*held, *watch.earlier(rule.since or "previous")[:1]):
+        before = entry.findings.by_key.get(row.key)
         if before and not math.isnan(before.estimate) and not row.estimate >= before.estimate - limit - _ROUNDING:
-            text = f"fell from {MEASURE(before.estimate)} in run {entry.run.number} to {MEASURE(row.estimate)}"
-            yield "max_drop", before.estimate - row.estimate, limit, f"{text}; the limit is a drop of {given(limit)}"
+            text = (
+                f"fell from {MEASURE(before.estimate)} in run {entry.run.number} to {MEASURE(row.estimate)}; "
+                f"the limit is a drop of {given(limit)}"
+            )
+            yield _Breach("max_drop", before.estimate - row.estimate, limit, text, entry.run.number)
+            return
 
 
 def _on_distributions(watch: Watch, rule: AlertRule, limit: float, number: int) -> Iterator[Alert]:
@@ -79,23 +108,29 @@ def _on_distributions(watch: Watch, rule: AlertRule, limit: float, number: int) 
         yield _unmatched(number, "marker", rule.marker, set(watch.dataset.markers))
         return
     markers = watch.findings.in_full if rule.marker is None else [rule.marker]
-    references = _references(watch.earlier(rule.since or "first"))
+    earlier = watch.earlier(rule.since or "first")
+    references = _references(earlier)
     for marker in markers:
-        breaches = []
-        for entry in references:
-            found = watch.drift_since(entry, marker)
-            if found and found.distance > limit + _ROUNDING:
-                p_value = min(1.0, found.p_value * len(references) * len(markers))
-                if (revised := watch.same_rows_as(entry)) or p_value <= rule.significance:
-                    breaches.append((p_value, entry.run.number, revised, found))
+        key = {"marker": marker}
+        # A drift that was found is followed up: that is one test, and not a search among runs and markers.
+        held = [entry for entry in watch.alerted_since("max_drift", key) if entry in earlier]
+        tests = dict.fromkeys(references, len(references) * len(markers)) | dict.fromkeys(held, 1)
+        breaches = [
+            (found.p_value, entry.run.number, revised, found)
+            for entry, among in tests.items()
+            for found in watch.drifts_since(entry, marker)
+            if found.distance > limit + _ROUNDING
+            and ((revised := watch.same_rows_as(entry)) or found.p_value * among <= rule.significance)
+        ]
         if breaches:
-            p_value, run, revised, found = min(breaches, key=lambda breach: breach[:2])
-            evidence = "the same subjects, with revised values" if revised else p_phrase(p_value)
+            _, run, revised, found = min(breaches, key=lambda breach: breach[:2])
+            evidence = "the same subjects, with revised values" if revised else p_phrase(found.p_value)
             message = (
                 f"{watch.label(marker)} has drifted since run {run}: {watch.drift_text(marker, found)} ({evidence})."
             )
-            key = {"marker": marker}
-            yield Alert(rule=number, kind="max_drift", message=message, key=key, value=found.distance, limit=limit)
+            yield Alert(
+                rule=number, kind="max_drift", message=message, key=key, value=found.distance, limit=limit, since=run
+            )
 
 
 def _references(earlier: list[Entry]) -> list[Entry]:

@@ -134,12 +134,12 @@ def _subjects(watch: Watch, before: Entry, after: Entry) -> Iterator[Block]:
         yield Paragraph(after.run.unmatched, "note")
     if after.run.new_subjects:
         yield _new_subjects(watch, before, after.run.new_subjects)
-    drifts = {marker: watch.drift_since(before, marker) for marker in watch.findings.in_full}
     shifts = [
         f"{watch.label(marker)}: {watch.drift_text(marker, found)}"
         + ("." if watch.same_rows_as(before) else f" ({p_phrase(found.p_value)}).")
-        for marker, found in drifts.items()
-        if found and found.distance
+        for marker in watch.findings.in_full
+        for found in watch.drifts_since(before, marker)[:1]
+        if found.distance
     ]
     if shifts:
         yield Details("Where each marker's distribution moved most", [Items(shifts)])

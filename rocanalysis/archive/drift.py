@@ -36,7 +36,7 @@ class Distributions(Stored):
 @dataclass(frozen=True)
 class Drift:
     distance: float
-    """The largest change in sensitivity or specificity that any cut-off would see."""
+    """The largest change in this class's sensitivity or specificity that any cut-off would see."""
     p_value: float
     among_positives: bool
     cutoff: float
@@ -58,8 +58,8 @@ def sketch(dataset: Dataset, markers: list[str]) -> Distributions:
     return Distributions(markers={name: (of_class(name, False), of_class(name, True)) for name in markers})
 
 
-def drift(dataset: Dataset, marker: str, earlier: tuple[Sketch, Sketch], *, retained: bool | None) -> Drift | None:
-    """Today's values against earlier sketches; None if nothing is new.
+def drifts(dataset: Dataset, marker: str, earlier: tuple[Sketch, Sketch], *, retained: bool | None) -> list[Drift]:
+    """Today's values against earlier sketches, for each class that has new ones. The clearest comes first.
 
     `retained` says whether the earlier subjects are still there; None if no identifier tells.
     """
@@ -67,28 +67,33 @@ def drift(dataset: Dataset, marker: str, earlier: tuple[Sketch, Sketch], *, reta
     whole = [_cells(np.array(earlier[side].points), *_class_values(dataset, marker, bool(side))) for side in (0, 1)]
     added_only = retained is not False and _accumulated(then, whole)
     now = [np.maximum(new - old, 0) for old, new in zip(then, whole, strict=True)] if added_only else whole
-    pairs = {side: (then[side], now[side]) for side in (0, 1) if then[side].sum() and now[side].sum()}
-    if not pairs:
-        return None
+    sides = [side for side in (0, 1) if then[side].sum() and now[side].sum()]
+    if not sides:
+        return []
+    sides.sort(key=lambda side: -_size(then[side], now[side]) * _distance(then[side], now[side]) ** 2)
     # Had subjects been exchanged unseen, the difference of the counts would be noisier than a sample.
     tested = now if retained or _would_show_exchange(then, whole) else whole
     # A subject's rows are taken to be worth no more than one, which errs on the side of silence.
     rows_each = 1.0 if dataset.cluster is None else len(dataset.cluster) / len(np.unique(dataset.cluster))
-    p_value = _p_value([(then[side], tested[side]) for side in pairs], rows_each)
+    joint = _p_value([(then[side], tested[side]) for side in sides], rows_each)
 
-    clearest = max(pairs, key=lambda side: _size(*pairs[side]) * _distance(*pairs[side]) ** 2)
-    before, after = map(_shares_below, pairs[clearest])
-    cell = int(np.abs(after - before).argmax())
-    return Drift(
-        _distance(*pairs[clearest]),
-        p_value,
-        bool(clearest),
-        earlier[clearest].points[cell // 2],
-        bool(cell % 2),
-        (float(before[cell]), float(after[cell])),
-        int(now[clearest].sum()),
-        added_only,
-    )
+    def of_class(side: int) -> Drift:
+        # The joint test speaks for the clearer class. The other must also pass a test of its own.
+        p_value = joint if side == sides[0] else max(joint, _p_value([(then[side], tested[side])], rows_each))
+        before, after = _shares_below(then[side]), _shares_below(now[side])
+        cell = int(np.abs(after - before).argmax())
+        return Drift(
+            _distance(then[side], now[side]),
+            p_value,
+            bool(side),
+            earlier[side].points[cell // 2],
+            bool(cell % 2),
+            (float(before[cell]), float(after[cell])),
+            int(now[side].sum()),
+            added_only,
+        )
+
+    return [of_class(side) for side in sides]
 
 
 def _p_value(classes: list[tuple[Floats, Floats]], rows_each: float) -> float:

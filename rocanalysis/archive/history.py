@@ -125,7 +125,13 @@ def entries(study_folder: Path) -> list[Entry]:
     return [Entry(folder) for folder in sorted(numbered, key=lambda path: int(path.name.partition("_")[0]))]
 
 
-def fingerprint(results: dict[str, Any]) -> str:
+def rounded_results(folder: Path) -> Any:
+    """`results.json` without the last digits, which vary with the processor."""
+    return json.loads((folder / RESULTS).read_bytes(), parse_float=lambda text: float(f"{float(text):.10g}"))
+
+
+def fingerprint(folder: Path) -> str:
     """Changes with any number, but not with a title, a version or the way the file was saved."""
+    results = rounded_results(folder)
     counts = Account.model_validate(results["data"]).model_dump()
     return digest_of(results["rows"], results["series"], counts)

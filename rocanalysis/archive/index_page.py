@@ -20,10 +20,10 @@ def index_html(found: Statuses) -> str:
     alerts: list[Text] = [
         [Strong(f"{name}: "), alert.message] for name, status in studies.items() for alert in status.alerts
     ]
-    rows = [
+    rows: list[list[Text]] = [
         [
             Link(name, status.reports[0]) if status.reports else name,
-            _BADGES[status.state],
+            _BADGES[status.state] if status.in_last_run else [_BADGES[status.state], " not in the last run"],
             time_text(status.published) if status.published else "never",
             status.headlines[0].partition(";")[0] if status.headlines else "–",
         ]
@@ -34,7 +34,11 @@ def index_html(found: Statuses) -> str:
         Cautions(alerts, "Alerts"),
         Table("", ["Study", "Status", "Published", "First result"], rows, align="llll"),
     ]
-    sections = [Section("study", status.title, list(_details(status))) for status in studies.values() if status.reports]
+    sections = [
+        Section("study", f"{name}: {status.title}", list(_details(status)))
+        for name, status in studies.items()
+        if status.reports
+    ]
     document = Document("ROC studies", [Section("status", "Status", overview), *sections], contents=False)
     return render_html(document, Path(), Path())
 

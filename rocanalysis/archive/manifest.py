@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from rocanalysis.workspace import MANIFEST
+from rocanalysis.digest import file_sha256
+from rocanalysis.workspace import ALERTS, MANIFEST
 
 FORMAT_VERSION = 1
 
@@ -66,9 +67,14 @@ def read_manifest(folder: Path) -> Manifest | None:
 
 
 def is_complete(folder: Path) -> bool:
-    """Whether all that was asked for was published and is still there."""
+    """Whether all that was asked for was published and is still there. The exit status rests on the alerts' file."""
     manifest = read_manifest(folder)
-    return bool(manifest and not manifest.notices and all((folder / name).exists() for name in manifest.files))
+    if manifest is None or manifest.notices:
+        return False
+    return all(
+        file_sha256(folder / name) == checksum if name == ALERTS else (folder / name).exists()
+        for name, checksum in manifest.files.items()
+    )
 
 
 def data_paths(config: dict[str, Any]) -> dict[str, str]:

@@ -13,16 +13,16 @@ from rocanalysis.ingest.dataset import Dataset
 
 def roster_of(dataset: Dataset) -> Roster:
     """Each row's subject and contents as keyed hashes."""
-    ids = [part.subject_id for part in parts_of(dataset) if part.subject_id is not None]
-    key = b85encode(derived("roster")).decode()[:16]
-    subjects = _keyed(np.concatenate(ids), key)
+    ids = np.concatenate([part.subject_id for part in parts_of(dataset) if part.subject_id is not None])
+    key, contents_key = (b85encode(derived(purpose)).decode()[:16] for purpose in ("subjects", "contents"))
     columns = [_columns(part, key) for part in parts_of(dataset)]
-    contents = subjects
+    # pandas hashes numbers without a key, and reversibly. Starting from a keyed hash that is not stored hides them.
+    contents = _keyed(ids, contents_key)
     for name in sorted(columns[0]):
         contents = hash_array(contents ^ np.concatenate([part[name] for part in columns]))
     labels = np.array(["key", "\0".join(sorted(columns[0]))], dtype=object)
     key_mark, columns_mark = map(int, _keyed(labels, key))
-    return Roster(subjects, contents, key_mark, columns_mark)
+    return Roster(_keyed(ids, key), contents, key_mark, columns_mark)
 
 
 def _keyed(texts: NDArray[np.object_], key: str) -> Hashes:

@@ -1,6 +1,5 @@
 """A study's run, set in its history: the new entry, the alerts and `changes.html`."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -24,12 +23,12 @@ from rocanalysis.archive.history import (
 )
 from rocanalysis.archive.manifest import DataFile, Manifest, with_paths
 from rocanalysis.archive.roster import ROSTER, Roster, load_roster, pooled, turnover
-from rocanalysis.archive.status import ALERTS, CHANGES, Alerts
+from rocanalysis.archive.status import CHANGES, Alerts, read_alerts
 from rocanalysis.archive.watch import Watch, rules_of
 from rocanalysis.files import files_under, flush
 from rocanalysis.ingest.dataset import Dataset
 from rocanalysis.report.html import render_html
-from rocanalysis.workspace import MANIFEST
+from rocanalysis.workspace import ALERTS, MANIFEST
 
 _AUDITED = ("report.html", "estimates.csv", RESULTS)
 
@@ -40,17 +39,17 @@ class Record:
     def __init__(self, folder: Path, staged: Path, manifest: Manifest, dataset: Dataset, roster: Roster | None) -> None:
         self._folder, self._staged, self._dataset, self._roster = folder, staged, pooled(dataset), roster
         self._history = entries(folder)
+        self._standing = [*read_alerts(folder), *(a for last in self._history[-1:] for a in read_alerts(last.folder))]
         self._new: Entry | None = None
-        results = json.loads((staged / RESULTS).read_bytes())
-        mark = fingerprint(results)
+        mark = fingerprint(staged)
         if not self._history or self._history[-1].run.fingerprint != mark:
-            self._new = self._stage_entry(manifest, Findings.model_validate(results), mark)
+            self._new = self._stage_entry(manifest, Entry(staged).findings, mark)
             self._history.append(self._new)
         self.manifest = manifest.model_copy(update={"run": self._history[-1].run.number})
 
     def write_pages(self, overdue: list[int], last: Manifest | None) -> None:
         """`alerts.json` and `changes.html`."""
-        watch = Watch(self.manifest, self._dataset, self._history)
+        watch = Watch(self.manifest, self._dataset, self._history, self._standing)
         data = self.manifest.data
         files = [self._folder / file.path for file in data.values()]
         alerts = fired(watch, overdue, refreshed(files, data, last))
@@ -72,6 +71,11 @@ class Record:
                 flush(file)
             (self._folder / HISTORY).mkdir(exist_ok=True)
             self._new.folder.rename(self._folder / HISTORY / self._new.run.folder_name)
+        elif self._roster:
+            # An `id` or a key that is new changes no result, but the next run needs the list made with it.
+            self._roster.save(self._staged, sort=True)
+            flush(self._staged / ROSTER)
+            (self._staged / ROSTER).replace(self._history[-1].folder / ROSTER)
         for entry in self._history[:-1]:
             (entry.folder / ROSTER).unlink(missing_ok=True)
 

@@ -1,6 +1,5 @@
 """The key that keeps identifiers unreadable, and the few that a config may hold. It is never in the output."""
 
-import hashlib
 import hmac
 import json
 import os
@@ -9,20 +8,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocanalysis.errors import InputError
 from rocanalysis.files import unfinished_name
 
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+
 KEY_VARIABLE = "ROCANALYSIS_KEY"
 
 _SEALED = "sealed:"
-_TAG_BYTES = 16
 
 
-def derived(purpose: str, content: bytes = b"") -> bytes:
-    """32 bytes that cannot be told from random ones without the key."""
-    return hmac.digest(_secret().encode(), purpose.encode() + b"\0" + content, "sha256")
+def derived(purpose: str) -> bytes:
+    """A key of 32 bytes for one purpose."""
+    return hmac.digest(_secret().encode(), purpose.encode(), "sha256")
 
 
 def with_identifiers(config: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
@@ -39,27 +40,26 @@ def with_identifiers(config: dict[str, Any], change: Callable[[Any], Any]) -> di
 
 
 def seal(value: Any) -> str:
-    """Encrypt a value, always in the same way, so that digests and comparisons still work (the SIV scheme)."""
-    plain = json.dumps(value).encode()
-    tag = derived("tag", plain)[:_TAG_BYTES]
-    return _SEALED + (tag + _masked(plain, tag)).hex()
+    """Encrypt a value, always in the same way, so that digests and comparisons still work."""
+    return _SEALED + _cipher().encrypt(json.dumps(value).encode(), None).hex()
 
 
 def unseal(text: str) -> Any:
-    sealed = bytes.fromhex(text.removeprefix(_SEALED))
-    tag = sealed[:_TAG_BYTES]
-    plain = _masked(sealed[_TAG_BYTES:], tag)
-    if not hmac.compare_digest(tag, derived("tag", plain)[:_TAG_BYTES]):
+    from cryptography.exceptions import InvalidTag
+
+    try:
+        return json.loads(_cipher().decrypt(bytes.fromhex(text.removeprefix(_SEALED)), None))
+    except (InvalidTag, ValueError):
         raise InputError(
             "The study's config names subjects, who are stored only under a key that is not at hand. "
             f"Set {KEY_VARIABLE} to the key that the study is run with."
-        )
-    return json.loads(plain)
+        ) from None
 
 
-def _masked(content: bytes, tag: bytes) -> bytes:
-    stream = hashlib.shake_256(derived("stream", tag)).digest(len(content))
-    return bytes(one ^ other for one, other in zip(content, stream, strict=True))
+def _cipher() -> "AESSIV":
+    from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+
+    return AESSIV(derived("config"))
 
 
 def _plain(column: str) -> str:
@@ -68,7 +68,7 @@ def _plain(column: str) -> str:
 
 @cache
 def _secret() -> str:
-    """The user's own, made on first use. Where none can be kept, it lasts for this process only."""
+    """The user's own, made on first use. Where none can be kept, it lasts for this process and its steps."""
     if given := os.environ.get(KEY_VARIABLE, "").strip():
         return given
     fresh = secrets.token_hex(32)
@@ -77,6 +77,7 @@ def _secret() -> str:
         if not path.exists():
             _create(path, fresh)
         return path.read_text().strip() or fresh
+    os.environ[KEY_VARIABLE] = fresh
     return fresh
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from rocanalysis.archive.changes import NUMBERS, same_number, software_changes
 from rocanalysis.archive.folder import was_interrupted
+from rocanalysis.archive.history import RESULTS, rounded_results
 from rocanalysis.archive.manifest import FORMAT_VERSION, read_manifest, with_paths
 from rocanalysis.archive.secret import unseal, with_identifiers
 from rocanalysis.digest import file_sha256
@@ -81,12 +82,20 @@ class Verification:
         self.checked += f", and all {len(rows):,} rows of estimates were recomputed from the same data"
         if found or self.remarks or not self.manifest.has_data(recomputed.data):
             return found
-        if stored != rows:
-            self.remarks.append("The numbers differ only by rounding, as they may on another processor.")
-            return found
-        same = [name for name in ("results.json", "report.html") if name in self.manifest.files]
-        changed = [name for name in same if file_sha256(self.folder / name) != recomputed.files[name]]
-        return [f"{name} is not what the data and the config give." for name in changed]
+        found = [f"The summary in {MANIFEST}"] * (self.manifest.headlines != recomputed.headlines)
+        same = {name: file_sha256(self.folder / name) == recomputed.files[name] for name in (RESULTS, "report.html")}
+        if not same[RESULTS] and _differs_by_rounding(self.folder, fresh):
+            self.remarks.append("The numbers differ by rounding, as on another processor, so report.html may too.")
+        else:
+            found += [name for name in same if name in self.manifest.files and not same[name]]
+        return [f"{name} is not what the data and the config give." for name in found]
+
+
+def _differs_by_rounding(stored: Path, fresh: Path) -> bool:
+    try:
+        return bool(rounded_results(stored) == rounded_results(fresh))
+    except (OSError, ValueError):
+        return False
 
 
 def _estimates(path: Path) -> dict[tuple[str, ...], dict[str, str]]:
@@ -100,6 +109,7 @@ def _estimates(path: Path) -> dict[tuple[str, ...], dict[str, str]]:
 def _estimate_differences(
     stored: dict[tuple[str, ...], dict[str, str]], fresh: dict[tuple[str, ...], dict[str, str]]
 ) -> Iterator[str]:
+    told: set[tuple[str, str, str]] = set()
     for key in fresh | stored:
         name = " ".join(filter(None, key))
         if key not in stored or key not in fresh:
@@ -108,6 +118,10 @@ def _estimate_differences(
         for column, value in fresh[key].items():
             recorded = stored[key].get(column, "")
             if recorded != value and not (column in NUMBERS and same_number(_number(recorded), _number(value))):
+                # Most rows share their numbers of subjects, which would crowd out all else.
+                if column.startswith("n_") and (column, recorded, value) in told:
+                    continue
+                told.add((column, recorded, value))
                 yield f"{name}: {column} is stored as {recorded or 'empty'}, recomputed as {value or 'empty'}."
 
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from rocanalysis.archive.drift import Drift, drift
+from rocanalysis.archive.drift import Drift, drifts
 from rocanalysis.archive.history import Entry, Findings
 from rocanalysis.archive.manifest import Manifest
+from rocanalysis.archive.status import Alert
 from rocanalysis.config.alerts import AlertRule
 from rocanalysis.ingest.dataset import Dataset
 from rocanalysis.report.numbers import PERCENT, count
@@ -21,6 +22,8 @@ class Watch:
     dataset: Dataset
     history: list[Entry]
     """Its last entry has today's results."""
+    standing: list[Alert]
+    """The alerts that held when the study was last published."""
 
     @property
     def findings(self) -> Findings:
@@ -41,14 +44,19 @@ class Watch:
             return [entry for entry in before if entry.run.number >= since]
         return before if since == "first" else before[-1:]
 
-    def drift_since(self, entry: Entry, marker: str) -> Drift | None:
+    def alerted_since(self, kind: str, key: dict[str, str]) -> list[Entry]:
+        """The runs that standing alerts on `key` compare with."""
+        numbers = {alert.since for alert in self.standing if (alert.kind, alert.key) == (kind, key)}
+        return [entry for entry in self.history[:-1] if entry.run.number in numbers] if numbers else []
+
+    def drifts_since(self, entry: Entry, marker: str) -> list[Drift]:
         sketches = entry.distributions.markers.get(marker)
         if sketches is None or marker not in self.dataset.markers:
-            return None
+            return []
         turnovers = [later.run.turnover for later in self._after(entry)]
         gone = sum(turnover.removed for turnover in turnovers if turnover)
         retained = gone <= _REPLACED_SHARE * entry.run.kept.total if all(turnovers) else None
-        return drift(self.dataset, marker, sketches, retained=retained)
+        return drifts(self.dataset, marker, sketches, retained=retained)
 
     def same_rows_as(self, entry: Entry) -> bool:
         """Whether only values were revised since then, so that no change can be put down to sampling."""

@@ -27,6 +27,7 @@ from rocanalysis.warm import helper
 from rocanalysis.workspace import STAMP, Failure, Workspace
 
 _LOG = ".work/.snakemake.log"
+_DISK_FULL = "The disk is full. Free some space and run again."
 _PROFILES = BUNDLED / "profiles"
 
 
@@ -40,7 +41,9 @@ class Outcome:
     unchanged: set[str]
 
 
-def run_workflow(keys: Mapping[str, Any], out: Path, formats: Sequence[str], options: argparse.Namespace) -> Outcome:
+def run_workflow(
+    keys: Mapping[str, Any], out: Path, formats: Sequence[str], options: argparse.Namespace, work_expected: bool = True
+) -> Outcome:
     """`keys` is the config. Snakemake works inside `<out>/.work`, so no path of the user's reaches a shell."""
     workspace = Workspace(out.absolute())
     try:
@@ -53,19 +56,22 @@ def run_workflow(keys: Mapping[str, Any], out: Path, formats: Sequence[str], opt
     config = workspace.work / ".config.json"
     write_json(config, {**keys, "out": ".."})
     workspace.plan_file.unlink(missing_ok=True)
+    (workspace.out / _LOG).unlink(missing_ok=True)
     before = {stamp: stamp.stat().st_mtime_ns for stamp in workspace.out.glob(f"*/{STAMP}*")}
     _find_cache_folder(workspace)
     if options.quiet:
         os.environ[QUIET] = "1"
 
-    log = io.StringIO()
+    log, succeeded = io.StringIO(), False
     try:
-        with _helper(options, formats), nullcontext() if options.verbose else redirect_stderr(log), _interruptible():
+        silenced = nullcontext() if options.verbose else redirect_stderr(log)
+        with _helper(options, formats, work_expected), silenced, _interruptible():
             succeeded = _snakemake(workspace, config, options)
     finally:
         config.unlink()
-    if succeeded:
-        shutil.rmtree(workspace.work / ".snakemake", ignore_errors=True)
+        # Its logs hold absolute paths and the steps' messages. Those of a cluster are needed after a failure.
+        if succeeded or not _is_remote(options):
+            shutil.rmtree(workspace.work / ".snakemake", ignore_errors=True)
     if not workspace.plan_file.exists():
         # A dry run, a drawing of the rules, or options that Snakemake refused.
         failure = Failure(2 if options.snakemake else 1, _last_lines(log.getvalue()))
@@ -80,7 +86,18 @@ def run_workflow(keys: Mapping[str, Any], out: Path, formats: Sequence[str], opt
     done = {name: stamp.stat().st_mtime_ns for name, stamp in stamps.items() if stamp.exists()}
     unchanged = {name for name, time in done.items() if before.get(stamps[name]) == time}
     studies = {name: found[name] for name in stamps if name in found and (name in done or name in failures)}
-    return Outcome(out, studies, failures, unchanged)
+    return Outcome(out, studies, {name: _in_full(workspace, one) for name, one in failures.items()}, unchanged)
+
+
+def _in_full(workspace: Workspace, failure: Failure) -> Failure:
+    """A message that may quote the data is told once, and then leaves the output folder."""
+    log = workspace.out / failure.log
+    if failure.status != 2 or not failure.log:
+        return failure
+    with suppress(OSError):
+        failure = Failure(2, log.read_text(errors="replace").strip() or failure.message)
+        log.unlink()
+    return failure
 
 
 def _find_cache_folder(workspace: Workspace) -> None:
@@ -88,6 +105,7 @@ def _find_cache_folder(workspace: Workspace) -> None:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111 (never raises)
     if not os.access(cache if os.access(cache, os.F_OK) else cache.parent, os.W_OK):
         os.environ["XDG_CACHE_HOME"] = str(workspace.work / ".cache")
+        os.environ.setdefault("MPLCONFIGDIR", str(workspace.work / ".cache" / "matplotlib"))
 
 
 def _is_remote(options: argparse.Namespace) -> bool:
@@ -95,13 +113,14 @@ def _is_remote(options: argparse.Namespace) -> bool:
     return chosen or "SNAKEMAKE_PROFILE" in os.environ
 
 
-def _helper(options: argparse.Namespace, formats: Sequence[str]) -> AbstractContextManager[None]:
-    """Only where forking is safe, and a second core is free to do the imports."""
-    if sys.platform != "linux" or _is_remote(options) or options.cores == "1" or len(os.sched_getaffinity(0)) < 2:
+def _helper(options: argparse.Namespace, formats: Sequence[str], work_expected: bool) -> AbstractContextManager[None]:
+    """Only where forking is safe."""
+    if sys.platform != "linux" or _is_remote(options):
         return nullcontext()
     # Read before the helper imports anything, so that no digest vouches for newer code than a step has.
     code_digest(())
-    return helper(jobs.main, preparations(formats))
+    spare_core = options.cores != "1" and len(os.sched_getaffinity(0)) > 1
+    return helper(jobs.main, preparations(formats), ahead=work_expected and spare_core)
 
 
 def _snakemake(workspace: Workspace, config: Path, options: argparse.Namespace) -> bool:
@@ -152,7 +171,7 @@ def _failures(workspace: Workspace, stamps: dict[str, Path], log: str) -> dict[s
     recorded = workspace.failures()
     failures = {name: recorded.get(name) for name, stamp in stamps.items() if not stamp.exists()}
     full = shutil.disk_usage(workspace.work).free < 1e6 or "No space left" in log
-    cause = "The disk is full. Free some space and run again." if full else "It was stopped, or ran out of memory."
+    cause = _DISK_FULL if full else "It was stopped, or ran out of memory."
     unexplained = Failure(1, f"A step ended without a word. {cause}", "" if full else _LOG)
     if not all(failures.values()):
         with suppress(OSError):
@@ -161,6 +180,8 @@ def _failures(workspace: Workspace, stamps: dict[str, Path], log: str) -> dict[s
 
 
 def _last_lines(log: str) -> str:
+    if "No space left" in log:
+        return _DISK_FULL
     text = log.rpartition(": error: ")[2].strip()
     advice = ["Install snakemake-executor-plugin-slurm."] * ("invalid choice: 'slurm'" in text)
     return "\n".join(["Snakemake did not start:", *text.splitlines()[-8:], *advice])

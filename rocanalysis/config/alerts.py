@@ -26,12 +26,15 @@ class AlertRule(Keys):
     since: Literal["previous", "first"] | PositiveInt | None = Field(
         None,
         description="The run to compare with: `previous`, `first` or its number. "
-        "The default is `previous` for `max_drop`, and `first` for `max_drift`.",
+        "By default `max_drift` goes back to the first, and `max_drop` compares with the previous one and then holds "
+        "until the estimate recovers.",
     )
     significance: float = Field(
         0.01, gt=0, le=1, description="Drift among new subjects must also have a p-value of at most this."
     )
-    marker: str | None = Field(None, description="The marker to watch. The default is every marker.")
+    marker: str | None = Field(
+        None, description="The marker to watch. The default is every marker; for drift, those analysed in full."
+    )
     quantity: str = Field("auc", description="The `quantity` to watch, as in `estimates.csv`.")
     method: str | None = Field(None, description="Its `method`. The default is the one that the report leads with.")
     setting: str | None = Field(None, description="Its `setting`. The default is none if any, else all.")

@@ -12,6 +12,8 @@ from rocanalysis.errors import InputError
 Place = tuple[str, ...]
 """The keys that lead to a value."""
 
+_WITHOUT_CONFIG = "To start from a data file, with no config, use `rocanalysis report`."
+
 
 class _Loader(yaml.SafeLoader):
     """Leaves as text what YAML 1.1 would guess at: a marker NO, a label 01, a title 12:30, a date."""
@@ -37,13 +39,15 @@ def read_yaml(path: Path) -> tuple[dict[str, Any], list[tuple[Place, str]]]:
         repeated = list(_settle_keys(root, (), set()))
         keys = root and loader.construct_document(root)
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+        raise InputError(f"{path}: {error.strerror}. {_WITHOUT_CONFIG}") from None
     except yaml.MarkedYAMLError as error:
         raise InputError(_syntax_message(path, error)) from None
     except yaml.YAMLError:
-        raise InputError(f"{path}: this is not a YAML file in UTF-8. Save it as UTF-8 text.") from None
+        raise InputError(
+            f"{path}: this is not a YAML file in UTF-8. Save it as UTF-8 text. {_WITHOUT_CONFIG}"
+        ) from None
     if not isinstance(keys, dict):
-        raise InputError(f"{path}: a config file holds keys and values, starting with 'studies:'.")
+        raise InputError(f"{path}: a config file holds keys and values, starting with 'studies:'. {_WITHOUT_CONFIG}")
     return keys, repeated
 
 

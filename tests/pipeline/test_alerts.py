@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from rocanalysis.archive.drift import drift, sketch
+from rocanalysis.archive.drift import drifts, sketch
 from rocanalysis.ingest.dataset import Column, Dataset
 
 DAY = 24 * 60 * 60
@@ -42,8 +42,43 @@ def test_a_limit_that_became_undefined_is_no_all_clear(project):
 def test_a_drop_is_measured_from_the_run_named(finished):
     finished.publish(finished.patients(40, separation=0.2))
     finished.write_data(finished.patients(40, separation=0.19))
-    rules = [{"max_drop": 0.1}, {"max_drop": 0.1, "since": "first"}, {"max_drop": 0.1, "since": 2}]
-    assert fired(finished, *rules) == [(2, "max_drop")]
+    rules = [{"max_drop": 0.1, "since": since} for since in ("previous", "first", 2, 40)]
+    assert fired(finished, *rules) == [(2, "max_drop"), (4, "unmatched")]
+
+
+def test_a_drop_holds_until_the_estimate_recovers(finished):
+    rule = {"max_drop": 0.1}
+    for size, separation, expected in [(40, 0.2, [1]), (42, 0.2, [1]), (44, 0.8, [])]:
+        finished.write_data(finished.patients(size, separation=separation))
+        fired(finished, rule)
+        assert [alert["since"] for alert in finished.alerts()] == expected
+
+
+def test_a_small_class_that_drifts_is_not_hidden_by_a_large_one_that_hardly_does():
+    status = np.r_[np.zeros(20_000), np.ones(200)]
+    values = stats.norm.ppf(np.r_[np.linspace(0.001, 0.999, 20_000), np.linspace(0.001, 0.999, 200)])
+    earlier = sketch(dataset(status, values), ["x"]).markers["x"]
+    large, small = drifts(dataset(status, values - 0.15 - 0.65 * status), "x", earlier, retained=False)
+    # Normal distributions that are d apart differ by at most 2 Phi(d / 2) - 1.
+    assert (large.distance, small.distance) == approx(2 * stats.norm.cdf([0.15 / 2, 0.8 / 2]) - 1, abs=0.01)
+    assert small.among_positives
+    assert small.p_value < 0.001
+
+
+def test_a_drift_that_was_found_is_not_lost_to_the_correction_for_more_runs(project):
+    def accumulate(size):
+        project.write_data(project.patients(200) + project.patients(size, first=200, factor=0.8))
+        return fired(project, {"max_drift": 0.1, "significance": level})
+
+    def markers(rows):
+        return dataset([row[1] == "sepsis" for row in rows], [row[2] for row in rows])
+
+    old, new = project.patients(200), project.patients(202, first=200, factor=0.8)
+    p_values = [drift_between(markers(old), markers(old + new[:size])).p_value for size in (200, 202)]
+    level = 1.01 * max(p_values)
+    assert 2 * p_values[1] > level
+    project.publish(old)
+    assert accumulate(200) == accumulate(202) == [(1, "max_drift")]
 
 
 def test_an_assay_that_reads_low_keeps_its_auc_but_drifts_and_ruins_a_fixed_cutoff(project):
@@ -102,7 +137,7 @@ def dataset(is_positive, values, count=None):
 
 
 def drift_between(earlier, later):
-    return drift(later, "x", sketch(earlier, ["x"]).markers["x"], retained=None)
+    return drifts(later, "x", sketch(earlier, ["x"]).markers["x"], retained=None)[0]
 
 
 @pytest.mark.parametrize("accumulating", [True, False])

@@ -2,9 +2,11 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
+from rocanalysis.archive.index import update_index
 from rocanalysis.cli import main
 from rocanalysis.cli.report import _save
 from rocanalysis.config import load_config
@@ -13,20 +15,23 @@ from rocanalysis.config import load_config
 def test_broken_studies_stop_no_other_and_keep_their_last_report(finished):
     before = finished.published()
     (finished.folder / "other.csv").write_text(finished.data.read_text())
-    finished.data.write_text(finished.data.read_text().replace("none,1.", "none,l.", 1))
+    finished.data.write_text(finished.data.read_text().replace("none,1.", "none,Novak", 1))
     others = {
         "fine one": finished.keys(data="other.csv", alerts=[{"min_lower": 0.99}]),
         "typo": finished.keys(replicats=100),
         "../escape": finished.keys(),
-        "gone": finished.keys(data="gone.csv"),
+        "gone": finished.keys(data=str(finished.folder / "gone.csv")),
     }
     finished.write_config(others=others)
     printed = finished.run("run", status=2)
-    for words in ("Did you mean 'replicates'?", "gone.csv", "'pct'", "ALERT in fine one", "fine one/report.html"):
+    for words in ("Did you mean 'replicates'?", "gone.csv", "'Novak", "ALERT in fine one", "fine one/report.html"):
         assert words in printed
     assert "Traceback" not in printed
     assert "jobid" not in printed
     assert finished.published() == before
+    for file in filter(Path.is_file, finished.out.rglob("*")):
+        assert b"Novak" not in file.read_bytes(), file
+        assert str(finished.folder).encode() not in file.read_bytes(), file
     states = json.loads((finished.out / "status.json").read_text("utf-8"))["studies"]
     assert [name for name, status in states.items() if status["state"] != "failed"] == ["fine one"]
     assert len(states) == 5
@@ -47,6 +52,14 @@ def test_broken_studies_stop_no_other_and_keep_their_last_report(finished):
     shutil.rmtree(finished.out / ".work")
     printed = finished.run("run", status=3)
     assert (printed.count("(up to date)"), times()) == (2, settled)
+
+
+def test_the_index_tells_which_studies_are_no_longer_run(finished):
+    workspace = finished.plan().workspace
+    for planned, marked in [("sepsis", False), ("other", True)]:
+        workspace.plan_file.write_text(json.dumps({planned: "0" * 16}))
+        update_index(workspace)
+        assert ("not in the last run" in (finished.out / "index.html").read_text("utf-8")) == marked
 
 
 def test_a_new_title_does_not_redo_the_statistics(finished):

@@ -13,7 +13,9 @@ from pytest import approx
 
 from rocanalysis import jobs
 from rocanalysis.archive import secret
+from rocanalysis.archive.history import fingerprint
 from rocanalysis.archive.roster import Roster, turnover
+from rocanalysis.archive.verify import Verification
 
 
 def text_of(page):
@@ -46,6 +48,15 @@ def test_only_a_changed_result_makes_a_run(finished):
     stored = json.loads((finished.runs()[1] / "manifest.json").read_text())
     assert (finished.runs()[1] / stored["data"]["data"]["path"]).samefile(finished.data)
     assert len([path for path in (finished.out / ".work" / "sepsis").iterdir() if path.is_dir()]) == 4
+
+
+@pytest.mark.parametrize(("factor", "same"), [(1 + 4e-16, True), (1 + 1e-6, False)])
+def test_the_rounding_of_another_processor_is_no_change(finished, original, factor, same):
+    results = finished.read("results.json")
+    next(row for row in results["rows"] if row["quantity"] == "auc")["se"] *= factor
+    (finished.study / "results.json").write_text(json.dumps(results))
+    assert (fingerprint(finished.study) == fingerprint(original.study)) == same
+    assert (Verification(finished.study, {}).of_results(original.study) == []) == same
 
 
 def test_subjects_are_followed_without_their_identifiers(project):
@@ -92,6 +103,19 @@ def test_another_key_matches_nobody_rather_than_finding_everybody_new(project, o
     assert "another key" in text_of(project.study / "changes.html")
     with pytest.raises(ValueError, match="ROCANALYSIS_KEY"):
         secret.unseal(sealed)
+
+
+def test_an_id_named_later_serves_the_very_next_comparison(finished):
+    finished.write_config(id="mrn")
+    finished.publish()
+    finished.publish(finished.patients(44))
+    assert json.loads((finished.runs()[1] / "run.json").read_text())["turnover"]["added"] == 4
+
+
+def test_a_key_that_cannot_be_kept_still_reaches_the_steps(project):
+    project.write_config(id="mrn", where={"mrn": {"none_of": ["MRN-00039"]}})
+    project.run("run", env={"XDG_CONFIG_HOME": str(project.data)})
+    assert project.subjects() == 39
 
 
 def test_turnover_with_several_rows_for_a_subject():

@@ -51,10 +51,11 @@ def test_data_counts_by_its_contents_alone(project, tmp_path):
 
 def test_other_files_of_the_user(project):
     own = project.folder / "own"
-    own.mkdir()
+    (own / "parts").mkdir(parents=True)
     project.write_config(templates="own", logo="logo.png", validation={"data": "later.csv"})
     for path, first in {
         own / "summary.html": 2,
+        own / "parts" / "included.html": 2,
         project.folder / "logo.png": 2,
         project.folder / "later.csv": 0,
     }.items():
@@ -111,13 +112,16 @@ def test_data_that_changes_between_digest_and_reading_is_refused(project):
     assert "patients.csv changed during the run" in plan.workspace.failures()["sepsis"].message
 
 
-def test_a_deleted_report_is_published_again(finished):
+@pytest.mark.parametrize("name", ["report.html", "alerts.json"])
+def test_a_deleted_report_or_damaged_alerts_are_published_again(finished, name):
     finished.plan().write_orders()
     assert list(finished.study.glob(".published-*"))
-    (finished.study / "report.html").unlink()
+    (finished.study / name).unlink()
+    if name == "alerts.json":
+        (finished.study / name).touch()
     finished.plan().write_orders()
     assert not list(finished.study.glob(".published-*"))
 
 
 def test_all_that_the_helper_prepares_exists():
-    assert all(prepare() is not None for prepare in preparations(["html"]))
+    assert all(prepare() is not None for needs in preparations(["html"]).values() for prepare in needs)

@@ -50,10 +50,13 @@ def targets():
     # --dag, --summary and their like have no execution settings.
     if LEADING and workflow.execution_settings:
         plan.write_orders()
+        # With no job to run, nothing else would bring back an index that is missing or out of date.
+        if all(map(os.path.exists, plan.targets())):
+            write_index()
     return plan.targets()
 
 
-def report_failures():
+def write_index():
     with suppress(InputError, OSError):
         update_index(plan.workspace)
 
