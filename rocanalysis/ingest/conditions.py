@@ -24,6 +24,7 @@ _BOUNDS = {
     "below": (operator.lt, "not below"),
     "at_most": (operator.le, "above"),
 }
+_ROWS_TO_TELL_IDENTIFIERS = 20
 Step = tuple[str, Mask]
 """A reason for exclusion, and the rows that it applies to."""
 
@@ -81,6 +82,16 @@ def _value_failures(subject: str, cells: Cells, condition: Condition, source: So
         yield f"{subject} is {named(condition.none_of)}", _holding(condition.none_of, cells, found, source)
 
 
+def refuse_naming_subjects(cells: Cells, found: Categories, source: Source) -> None:
+    """The values that a config lists are printed in the report, unless their column is known to identify."""
+    if len(found.codes) == len(found.index) >= _ROWS_TO_TELL_IDENTIFIERS and not dates.holds_dates(cells):
+        source.findings.refuse_column(
+            cells,
+            "differs in every row, so the values listed for it would name subjects in the report. "
+            f"Set `id: {cells.name}`, or list the subjects by the `id` column. A code for no result goes in `missing`.",
+        )
+
+
 def caution_unmatched(name: str, cells: Cells, condition: Condition, source: Source) -> None:
     """A value that the whole file lacks may be misspelt. One that earlier conditions removed is not."""
     labels = condition.one_of + condition.none_of
@@ -88,6 +99,8 @@ def caution_unmatched(name: str, cells: Cells, condition: Condition, source: Sou
         return
     whole = source.table.column(name, source.findings)
     found = categorise(whole)
+    if not cells.identifies:
+        refuse_naming_subjects(whole, found, source)
     quiet = Source(source.table, source.keys, Findings(""), {})
     if unmatched := [label_text(label) for label in labels if not _holding([label], whole, found, quiet).any()]:
         named = "an identifier" if cells.identifies else quoted(unmatched)

@@ -13,6 +13,7 @@ from rocanalysis.ingest import dates
 from rocanalysis.ingest.assemble import Part, assemble
 from rocanalysis.ingest.categories import categorise
 from rocanalysis.ingest.cells import Cells
+from rocanalysis.ingest.conditions import refuse_naming_subjects
 from rocanalysis.ingest.dataset import Column, Dataset
 from rocanalysis.ingest.findings import QUOTABLE_VALUES, Findings, contents, counted, quoted
 from rocanalysis.ingest.formats import open_table
@@ -68,6 +69,8 @@ def _arrange(table: Table, study: Study) -> Source:
 def _split(source: Source, study: Study, validation: Validation) -> tuple[Part, Part, Findings]:
     cells = source.columns[validation.column or ""]
     found = categorise(cells)
+    if not cells.identifies:
+        refuse_naming_subjects(cells, found, source)
     marked = found.matching(validation.value)[found.index]
     if not marked.any():
         named = quoted(map(label_text, validation.value))

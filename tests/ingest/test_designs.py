@@ -238,3 +238,12 @@ def test_the_order_of_the_rows_changes_nothing(read, visits, keys):
 def test_a_covariate_leaves_the_order_of_the_markers(read, visits):
     plain, adjusted = read(visits), read(visits, covariates="t", groups="site")
     np.testing.assert_array_equal(plain.markers["level"].values, adjusted.markers["level"].values)
+
+
+@pytest.mark.parametrize(
+    "keys", [{"where": {"mrn": {"none_of": ["P1"]}}}, {"validation": {"column": "mrn", "value": ["P1", "P2"]}}]
+)
+def test_subjects_are_listed_only_by_a_declared_identifier(read, refusal, keys):
+    content = "mrn,status,level\n" + "".join(f"P{n},{'case' if n % 2 else 'control'},{n}\n" for n in range(30))
+    assert "Set `id: mrn`" in refusal(content, **keys)
+    assert "P1" not in read(content, id="mrn", **keys).account.model_dump_json()
