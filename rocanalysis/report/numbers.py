@@ -88,6 +88,11 @@ def counted(number: float, noun: str, plural: str = "") -> str:
     return f"{count(number)} {noun if number == 1 else plural or noun + 's'}"
 
 
+def class_sizes(row: Row) -> str:
+    """Positives + negatives."""
+    return "–" if row.n_positive is None else f"{count(row.n_positive)}\u00a0+\u00a0{count(row.n_negative or 0)}"
+
+
 def given(value: float) -> str:
     """A number that the user typed, such as a margin: in full and without padding."""
     return _typeset(f"{value:.12g}")

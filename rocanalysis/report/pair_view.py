@@ -1,6 +1,7 @@
 """The comparisons of two curves as the report names them, and the sentences that state them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -68,7 +69,7 @@ class Pair:
     @property
     def context(self) -> str:
         """The marker, where subgroups are compared in a study of several."""
-        return self.view.label(self.rows[0].marker) if self.of_groups and len(self.view.results.markers) > 1 else ""
+        return self.view.label(self.rows[0].marker) if self.of_groups and not self.view.single else ""
 
     @property
     def label(self) -> str:
@@ -164,14 +165,17 @@ def findings(pairs: Sequence[Pair], measures: Sequence[Measure] = (AUC,)) -> str
         elif not tested:
             texts.append(f"No difference in {measure.name} could be tested.")
         elif clear := [(pair, row) for pair, row in tested if pair.view.significant(row.p_adjusted)]:
-            named = f": {listing(_ahead(pair, row, measure.style) for pair, row in clear)}" * (len(clear) <= MOST_NAMED)
+            named = _leader(tested, clear)
+            if len(clear) <= MOST_NAMED:
+                named = f". It is higher {listing(_ahead(pair, row, measure.style) for pair, row in clear)}"
             share = f"{len(clear)} of {len(tested)} pairs"
             texts.append(f"The {measure.name} differs in {share}, after Holm's adjustment{named}.")
         else:
             unsettled.append(measure.name)
     if unsettled:
+        nobody = "No two subgroups differ" if pairs[0].of_groups else "No two markers differ"
         texts.append(
-            f"No pair differs clearly in {listing(unsettled, 'or')} after Holm's adjustment, "
+            f"{nobody} clearly in {listing(unsettled, 'or')} after Holm's adjustment, "
             "which does not show that they are equal."
         )
     return " ".join(texts)
@@ -192,14 +196,19 @@ def forest_row(label: str, row: Row, style: Style, series: int | None = 0) -> Fo
     return ForestRow(label, row.estimate, row.lower, row.upper, text, series)
 
 
-def sizes_cell(row: Row) -> str:
-    return f"{numbers.count(row.n_positive or 0)}\u00a0+\u00a0{numbers.count(row.n_negative or 0)}"
-
-
 def _ahead(pair: Pair, row: Row, style: Style) -> str:
     first, second = pair.names
     if row.estimate < 0:
         first, second = second, first
         row = row.model_copy(update={"estimate": -row.estimate, "lower": -row.upper, "upper": -row.lower})
-    where = f"{pair.context} in " * bool(pair.context)
-    return f"{where}{first} is above {second} by {estimate_phrase(row, style, pair.view.confidence)}"
+    which = f"for {pair.context} " * bool(pair.context) + "in" if pair.of_groups else "for"
+    than = "than in" if pair.of_groups else "than for"
+    return f"{which} {first} {than} {second} by {estimate_phrase(row, style, pair.view.confidence)}"
+
+
+def _leader(tested: Sequence[tuple[Pair, Row]], clear: Sequence[tuple[Pair, Row]]) -> str:
+    """Names the marker, if any, that is clearly above every other one."""
+    names = {name for pair, _ in tested for name in pair.names}
+    wins = Counter(pair.names[row.estimate < 0] for pair, row in clear if not pair.of_groups)
+    best = [name for name, won in wins.items() if won == len(names) - 1]
+    return f". It is higher for {best[0]} than for each of the others" if best else ""

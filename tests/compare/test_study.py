@@ -32,7 +32,7 @@ def test_three_markers_get_every_pair_holm_and_the_joint_test(frame):
     assert row(estimates, "auc_joint", "delong").statistic == pytest.approx(3.43738886438)
     assert row(estimates, "curve_equality", "venkatraman", marker="a", versus="b").statistic == 370
     assert row(estimates, "auc_difference", "binormal", marker="a", versus="c").se > 0
-    assert "No pair differs clearly in AUC after Holm's adjustment, which does not show" in text
+    assert "No two markers differ clearly in AUC after Holm's adjustment, which does not show" in text
 
 
 def test_each_pair_uses_its_own_complete_rows(frame):

@@ -18,7 +18,7 @@ from rocanalysis.results import Results
 # The names in `Row.interval` that the methods have a sentence for. A new one needs its sentence first.
 DESCRIBED_INTERVALS = {
     *("score", "wald", "logit", "hanley_mcneil", "bootstrap", "bayesian_bootstrap", "near_optimal", "quantile"),
-    *("delta", "delta_log", "delta_probit", "ellipse", "pivotal"),
+    *("delta", "delta_log", "delta_probit", "ellipse", "pivotal", "tango"),
     *(name + way for name in ("wilson", "modified_wilson", "mover") for way in ("", "_optimism", "_out_of_bag")),
 }
 
@@ -86,6 +86,22 @@ def test_the_methods_cover_just_what_was_run(ckbb, report, frame):
     assert "Obuchowski" not in ckbb.page.text
     assert "covers 60 observations: " in narrow.page.text
     assert "from 30 subjects (12 positive, 17 negative and 1 with both statuses)" in section(narrow, "summary")
+
+
+def test_paired_yes_or_no_tests_lead_with_mcnemar(report, frame):
+    frame = frame.assign(a=frame.y, b=np.where(frame.index >= 45, 1, frame.y))
+    frame.loc[[0, 30], "a"] = 0, 1
+    rendered = report(frame, outcome="y", markers=["a", "b"])
+    assert re.search("specificity .*?was higher for a than for b", section(rendered, "summary"))
+    assert {row.interval for row in rendered.results.rows} - {""} <= DESCRIBED_INTERVALS
+    assert "Tango" in section(rendered, "methods")
+
+
+def test_a_marker_above_all_the_others_is_named(report, frame):
+    noise = {name: np.random.default_rng(ord(name)).normal(size=60) for name in "abcd"}
+    frame = frame.assign(x=frame.x + 3 * frame.y, **noise)
+    rendered = report(frame, outcome="y", markers=["a", "x", "b", "c", "d"], estimators="empirical")
+    assert "It is higher for x than for each of the others" in section(rendered, "summary")
 
 
 def test_ratings_are_named(report):

@@ -14,9 +14,10 @@ _ROW_PADDING = 3.5
 def draw_forest(canvas: Canvas, forest: Forest) -> float:
     estimates = [row for row in forest.rows if isinstance(row, ForestRow)]
     indent = 2.0 if len(estimates) == len(forest.rows) else 9.0
-    label_width = min(max((text_width(row.label) for row in estimates), default=0), 0.38 * canvas.width)
     texts = [text_width(forest.text_heading, bold=True), *(text_width(row.text) for row in estimates)]
-    text_room = min(max(texts), 0.3 * canvas.width)
+    text_room = min(max(texts), 0.36 * canvas.width)
+    label_room = min(0.38 * canvas.width, 0.62 * canvas.width - text_room)
+    label_width = min(max((text_width(row.label) for row in estimates), default=0), label_room)
     left, right = indent + label_width + _GAP, canvas.width - text_room - _GAP - 2
     top = LINE_HEIGHT + 4 if forest.text_heading else 2
     labels = [

@@ -11,6 +11,7 @@ from rocanalysis.report.numbers import (
     PROPORTION,
     RATIO,
     Style,
+    class_sizes,
     count,
     estimate_phrase,
     fraction,
@@ -146,7 +147,7 @@ def indeterminate_section(marker: MarkerView) -> list[Section]:
     readings = ["", "indeterminate as positive", "indeterminate as negative"]
     sizes = (marker.row("auc", reading) for reading in readings)
     rows: list[list[Text]] = [
-        ["Positives + negatives", *(f"{count(row.n_positive or 0)} + {count(row.n_negative or 0)}" for row in sizes)],
+        ["Positives + negatives", *map(class_sizes, sizes)],
         ["AUC", *(marker.cell("auc", reading) for reading in readings)],
     ]
     for rule in marker.usable_rules:

@@ -8,6 +8,7 @@ from rocanalysis.report.numbers import (
     PERCENT,
     STATISTIC,
     Style,
+    class_sizes,
     estimate_cell,
     has_estimate,
     has_interval,
@@ -26,7 +27,6 @@ from rocanalysis.report.pair_view import (
     findings,
     forest_row,
     measures_of,
-    sizes_cell,
 )
 from rocanalysis.report.plots import Axis, Forest, ForestRow, Line, Panel, Rule
 from rocanalysis.report.text import Noted, Text, capitalized, listing, plain
@@ -90,7 +90,7 @@ def auc_table(pairs: Sequence[Pair], caption: str) -> Table:
     for pair, row in compared(pairs, AUC):
         classical = pair.row(AUC, methods=["delong"])
         interval = limits(classical, AUC.style) if classical and has_interval(classical) else "–"
-        sizes = sizes_cell(row)
+        sizes = class_sizes(row)
         cells = [estimate_cell(row, AUC.style), *_p_cells(pairs, row)]
         rows.append([pair.label, sizes, *cells, interval, p_cell(classical, view.confidence)])
     classical_name = "Obuchowski" if view.study.cluster else "DeLong"

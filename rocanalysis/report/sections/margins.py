@@ -59,9 +59,12 @@ class Judged:
         if len(self.pairs) == 1:
             return self._sentence(*self.pairs[0])
         equivalent, noninferior = (self._shown(test) for test in _TESTS)
+        pair = self.pairs[0][0]
+        to_reference = pair.rows[0].versus == pair.view.study.reference
+        which = f"to {pair.names[1]}" if to_reference else "of the one listed first to the other"
         return (
             f"In {self.measure.name}, equivalence within {self.span} was shown for {equivalent}, "
-            f"and non-inferiority for {noninferior}."
+            f"and non-inferiority {which} for {noninferior}."
         )
 
     def _shown(self, test: str) -> str:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Details, Figure, Paragraph, Section, Table
-from rocanalysis.report.numbers import AREA, count, counted, estimate_cell, has_estimate, level, p_cell
-from rocanalysis.report.pair_view import forest_row, sizes_cell
+from rocanalysis.report.numbers import AREA, class_sizes, count, counted, estimate_cell, has_estimate, level, p_cell
+from rocanalysis.report.pair_view import forest_row
 from rocanalysis.report.plots import Axis, Band, Line, Mark, Panel, Points, Rule
 from rocanalysis.report.references import cite
 from rocanalysis.report.sections.differences import forests
@@ -97,7 +97,7 @@ def _table(view: StudyView, ranked: Sequence[Row], shown: Sequence[Row], caption
         [
             Strong(view.label(row.marker)) if view.results.markers[row.marker].in_full else view.label(row.marker),
             count(ranks[row.marker]),
-            sizes_cell(row),
+            class_sizes(row),
             estimate_cell(row),
             p_cell(row, view.confidence),
             p_cell(row, view.confidence, adjusted=True),

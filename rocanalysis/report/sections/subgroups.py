@@ -1,12 +1,12 @@
 """Results by subgroup."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rocanalysis.config.data import Group
 from rocanalysis.report.document import Block, Columns, Figure, Paragraph, Section, Stack, Subhead, Table
-from rocanalysis.report.numbers import AREA, PERCENT, counted, estimate_cell, has_estimate
+from rocanalysis.report.numbers import AREA, PERCENT, class_sizes, counted, estimate_cell, has_estimate
 from rocanalysis.report.pair_view import (
     AUC,
     Pair,
@@ -15,7 +15,6 @@ from rocanalysis.report.pair_view import (
     group_name,
     joint_finding,
     pairs_of,
-    sizes_cell,
 )
 from rocanalysis.report.plots import Axis, ForestRow, Grid, Line, Mark, Points, roc_panel
 from rocanalysis.report.sections.differences import auc_table, forests, further_blocks
@@ -100,11 +99,11 @@ def _blocks(division: _Division) -> list[Block]:
     remarks = joined([*_joint_findings(division), shared * division.keys.cases_only])
     texts = [Paragraph(division.finding, "lead"), *([Paragraph(remarks)] if remarks else [])]
     curves = _curves(division)
-    results: list[Block] = [*_forest(division), _accuracy_table(division)]
-    if curves and curves[0].width == "column":
-        blocks: list[Block] = [Columns([Stack(texts), curves[0]]), *results]
+    forest, table = _forest(division), _accuracy_table(division)
+    if len(forest) == 1 and curves and curves[0].width == "column":
+        blocks: list[Block] = [Columns([Stack([*texts, replace(forest[0], width="column")]), curves[0]]), table]
     else:
-        blocks = [*texts, *results, *curves]
+        blocks = [*texts, *forest, table, *curves]
     if pairs:
         if estimated := [pair for pair in pairs if has_estimate(pair.row(AUC))]:
             blocks.append(auc_table(estimated, f"Differences in AUC between subgroups by {column}."))
@@ -145,7 +144,7 @@ def _accuracy_table(division: _Division) -> Table:
             when = f", positive when {view.with_unit(marker, rule.positive_when)} ({basis})" if rule else ""
             rows.append(Subhead(view.label(marker) + when))
             for area in division.with_overall(marker):
-                sizes = sizes_cell(area)
+                sizes = class_sizes(area)
                 rates = [
                     division.row(name, area, rule.setting) if rule else None for name in ("sensitivity", "specificity")
                 ]

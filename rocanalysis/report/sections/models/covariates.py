@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Figure, Paragraph, Section, Table
-from rocanalysis.report.numbers import AREA, estimate_cell, has_estimate, undefined
+from rocanalysis.report.numbers import AREA, class_sizes, estimate_cell, has_estimate, undefined
 from rocanalysis.report.plots import Grid, roc_panel
 from rocanalysis.report.sections.findings import side_of_chance
-from rocanalysis.report.sections.models.subject import Subject, first_areas, roc_line, sizes
+from rocanalysis.report.sections.models.subject import Subject, first_areas, roc_line
 from rocanalysis.report.text import Strong, Text, joined, listing
 from rocanalysis.report.view import Contribution, StudyView
 
@@ -62,7 +62,7 @@ def _table(view: StudyView, markers: Sequence[Subject], covariates: str) -> Tabl
         shown = row.model_copy(update={"note": row.note.rpartition("; ")[0]})
         model = _MODELS[curve.labels[0]] if curve else ""
         rows.append(
-            [marker.label, model, sizes(row), marker.cell("unadjusted_auc", METHOD), estimate_cell(shown, AREA)]
+            [marker.label, model, class_sizes(row), marker.cell("unadjusted_auc", METHOD), estimate_cell(shown, AREA)]
         )
     header = ["Marker", "Adjustment", "Positives + negatives", "Unadjusted AUC", f"Adjusted AUC ({view.ci})"]
     notes = [f"Both areas leave out {view.noun}s that lack a covariate."]

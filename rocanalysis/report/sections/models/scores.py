@@ -13,6 +13,7 @@ from rocanalysis.report.numbers import (
     RATIO,
     STATISTIC,
     Style,
+    class_sizes,
     count,
     estimate_cell,
     has_estimate,
@@ -23,7 +24,7 @@ from rocanalysis.report.numbers import (
 )
 from rocanalysis.report.plots import roc_panel
 from rocanalysis.report.sections.findings import side_of_chance
-from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject, roc_line, sizes, without_note
+from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject, roc_line, without_note
 from rocanalysis.report.text import Code, Strong, Text, joined, listing
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Row
@@ -198,7 +199,7 @@ def _performance(score: Subject) -> Table:
     header = ["", f"Cross-validated AUC ({view.ci})", "Gain of the score"][: 2 + (len(rows) > 1)]
     folds, repeats = (count(score.row(name, CROSS_VALIDATED).estimate) for name in ("folds", "repeats"))
     note = (
-        f"{sizes(score.row('auc', CROSS_VALIDATED))} positive + negative {view.noun}s with all the predictors; "
+        f"{class_sizes(score.row('auc', CROSS_VALIDATED))} positive + negative {view.noun}s with all the predictors; "
         f"{repeats} × {folds} folds. On the very subjects that it was fitted to, the score's AUC is "
         f"{score.phrase('auc', 'apparent')}."
     )

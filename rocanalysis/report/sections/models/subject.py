@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rocanalysis.report.marker_view import without_routine_notes
-from rocanalysis.report.numbers import AREA, Style, count, estimate_cell, estimate_phrase
+from rocanalysis.report.numbers import AREA, Style, estimate_cell, estimate_phrase
 from rocanalysis.report.plots import Line
 from rocanalysis.report.sections.findings import areas_listing
 from rocanalysis.report.text import Text
@@ -65,11 +65,6 @@ def first_areas(subjects: Sequence[Subject], quantity: str, method: str) -> Text
 
 def roc_line(curve: Series | None, label: str, series: int | None) -> list[Line]:
     return [Line(curve.columns["fpr"], curve.columns["sensitivity"], label, series)] if curve else []
-
-
-def sizes(row: Row) -> str:
-    """Positives + negatives."""
-    return "–" if row.n_positive is None else f"{count(row.n_positive)} + {count(row.n_negative or 0)}"
 
 
 def without_note(row: Row) -> Row:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from rocanalysis.report.document import Block, Columns, Details, Figure, Paragraph, Section, Stack, Subhead, Table
-from rocanalysis.report.numbers import MEASURE, PERCENT, RATIO, count, counted, given, has_estimate, level
+from rocanalysis.report.numbers import MEASURE, PERCENT, RATIO, class_sizes, count, counted, given, has_estimate, level
 from rocanalysis.report.plots import Mark, Points, roc_panel
 from rocanalysis.report.sections.findings import stated
 from rocanalysis.report.sections.models import probabilities
 from rocanalysis.report.sections.models.scores import CROSS_VALIDATED, formula, frozen_terms
-from rocanalysis.report.sections.models.subject import VALIDATION, Subject, first_areas, roc_line, sizes
+from rocanalysis.report.sections.models.subject import VALIDATION, Subject, first_areas, roc_line
 from rocanalysis.report.text import Code, Muted, Noted, Strong, Text
 from rocanalysis.report.view import Contribution, StudyView
 
@@ -148,7 +148,7 @@ def _areas(view: StudyView, subjects: Sequence[Subject]) -> Table:
         if derived.find("auc", CROSS_VALIDATED):
             before = [derived.cell("auc", CROSS_VALIDATED), Noted("", "cross-validated")]
         after = subject.row("auc", _EMPIRICAL)
-        rows.append([view.label(subject.name), before, subject.cell("auc", _EMPIRICAL), sizes(after)])
+        rows.append([view.label(subject.name), before, subject.cell("auc", _EMPIRICAL), class_sizes(after)])
     header = ["", "Derivation", "Validation", "Positives + negatives in validation"]
     return Table(f"AUCs in the two parts of the data, with {view.ci}s.", header, rows, align="lccc")
 
