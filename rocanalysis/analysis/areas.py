@@ -63,9 +63,12 @@ def add_average_precision(marker: MarkerRun, findings: Findings) -> None:
     own = Estimate(average_precision(tally), note=own_prevalence_note(tally))
     case_control = marker.study.design == "case_control"
     findings.add("average_precision", "empirical", Estimate.undefined(NO_OWN_PREVALENCE) if case_control else own)
-    for prevalence in dict.fromkeys(marker.study.prevalence):
-        stated = average_precision(tally, prevalence)
-        findings.add("average_precision", "empirical", Estimate(stated), f"prevalence {prevalence:.10g}")
+    for setting, prevalence in by_setting(marker.study.prevalence).items():
+        findings.add("average_precision", "empirical", Estimate(average_precision(tally, prevalence)), setting)
+
+
+def by_setting(prevalences: Iterable[float]) -> dict[str, float]:
+    return {f"prevalence {each:.10g}": each for each in prevalences}
 
 
 def own_prevalence_note(tally: Tally) -> str:

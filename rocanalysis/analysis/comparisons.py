@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -54,10 +54,9 @@ def caution_about_unused_keys(study: Study, findings: Findings) -> None:
 
 def _pairs(markers: list[MarkerRun], study: Study) -> list[tuple[MarkerRun, MarkerRun]]:
     """The reference comes second, so that non-inferiority is that of the other marker."""
-    reference = next((marker for marker in markers if marker.name == study.reference), None)
-    if reference is None:
+    if study.reference is None:
         return list(combinations(markers, 2))
-    return [(marker, reference) for marker in markers if marker is not reference]
+    return [pair for pair in permutations(markers, 2) if pair[1].name == study.reference]
 
 
 def _fields(

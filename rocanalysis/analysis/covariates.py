@@ -1,5 +1,6 @@
 """A marker's curve adjusted for the study's covariates."""
 
+from rocanalysis.analysis.cautions import MANY_MISSING
 from rocanalysis.analysis.findings import Findings, thinned
 from rocanalysis.analysis.marker import MarkerRun
 from rocanalysis.analysis.predictors import predictors_in
@@ -7,7 +8,6 @@ from rocanalysis.ingest.dataset import Dataset
 from rocanalysis.stats.estimate import Estimate, UndefinedError
 from rocanalysis.stats.models.adjusted import adjusted_curve
 
-MANY_MISSING = 0.1
 _METHOD = "janes_pepe"
 _MODELS = {
     "categories": "within the covariates' categories",

@@ -6,13 +6,13 @@ from typing import Final
 
 import numpy as np
 
-from rocanalysis.analysis.areas import NO_OWN_PREVALENCE, own_prevalence_note, stored_points
+from rocanalysis.analysis.areas import NO_OWN_PREVALENCE, by_setting, own_prevalence_note, stored_points
 from rocanalysis.analysis.findings import Findings
 from rocanalysis.analysis.marker import MarkerRun
 from rocanalysis.analysis.rules import Asked, asked_rules, fixed_value
-from rocanalysis.analysis.wording import positive_when, same_split
+from rocanalysis.analysis.wording import level_note, positive_when, same_split
 from rocanalysis.results import RuleInfo
-from rocanalysis.stats.accuracy import AT_SAMPLE_PREVALENCE, at_prevalence, expected_cost, threshold_table
+from rocanalysis.stats.accuracy import AT_SAMPLE_PREVALENCE, CELLS, at_prevalence, expected_cost, threshold_table
 from rocanalysis.stats.arrays import Bools
 from rocanalysis.stats.cutoffs import Cutoff, chosen_cutoff, fixed_cutoff
 from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError
@@ -20,8 +20,8 @@ from rocanalysis.stats.grey_zone import grey_zone_shares
 from rocanalysis.stats.rules import Rule
 from rocanalysis.stats.two_sided import fixed_two_sided_rule, looks_two_sided, two_sided_rule
 
-_BOTH: Final = "two_sided"
-_LIMITS = ("cutoff_low", "cutoff_high")
+TWO_SIDED: Final = "two_sided"
+LIMITS = ("cutoff_low", "cutoff_high")
 
 
 def analyse_decisions(marker: MarkerRun, findings: Findings) -> None:
@@ -36,14 +36,16 @@ def analyse_decisions(marker: MarkerRun, findings: Findings) -> None:
 
 def add_measures(marker: MarkerRun, found: Estimates, setting: str, findings: Findings) -> None:
     """The measures of a 2x2 table, each labelled with the prevalence that it assumes."""
+    if marker.lacks_a_class:
+        findings.add_all("empirical", {name: found[name] for name in (*CELLS, "sensitivity", "specificity")}, setting)
+        return
     for name, result in found.items():
         if name not in AT_SAMPLE_PREVALENCE:
             findings.add(name, "empirical", result, setting)
         elif marker.study.design != "case_control":
             label = own_prevalence_note(marker.sample.tally) * (name != "prevalence")
             findings.add(name, "empirical", result.noting(label), setting)
-    for prevalence in dict.fromkeys(marker.study.prevalence) if "youden" in found else ():
-        stated = f"prevalence {prevalence:.10g}"
+    for stated, prevalence in by_setting(marker.study.prevalence).items():
         findings.noting(f"at {stated}").add_all("empirical", at_prevalence(found, prevalence), f"{setting}, {stated}")
 
 
@@ -66,6 +68,7 @@ def _apply(marker: MarkerRun, asked: Asked, findings: Findings) -> None:
         "pre-specified" if info.prespecified else "data-driven",
         f"same split {info.same_split}" * bool(info.same_split),
         f"tied with {', '.join(info.tied)}" * bool(info.tied),
+        level_note(marker),
     ]
     findings.add("cutoff", "empirical", result.cutoff.noting(*remarks), setting)
     add_measures(marker, result.measures, setting, findings)
@@ -87,18 +90,16 @@ def _grey_zone(marker: MarkerRun, findings: Findings) -> None:
     if zone is None or marker.info.scale == "binary":
         return
     by_kind = {setting.split()[0]: value for setting, value in marker.cutoffs.items()}
-    # Without a useful threshold, nobody is ruled out, or nobody in.
-    far = marker.sample.sign * math.inf
-    shares = grey_zone_shares(marker.sample, by_kind.get("rule_out", -far), by_kind.get("rule_in", far))
+    rule_out, rule_in = (by_kind.get(kind, math.nan) for kind in ("rule_out", "rule_in"))
+    shares = grey_zone_shares(marker.sample, rule_out, rule_in)
     if marker.study.design == "case_control":
         shares["grey_zone_share"] = Estimate.undefined(NO_OWN_PREVALENCE)
     else:
         shares["grey_zone_share"] = shares["grey_zone_share"].noting(own_prevalence_note(marker.sample.tally))
     findings.add_all("empirical", shares)
-    for prevalence in dict.fromkeys(marker.study.prevalence):
-        by_class = shares["grey_zone_positives"].estimate, shares["grey_zone_negatives"].estimate
-        share = Estimate(np.dot(by_class, (prevalence, 1 - prevalence)))
-        findings.add("grey_zone_share", "empirical", share, f"prevalence {prevalence:.10g}")
+    for setting, prevalence in by_setting(marker.study.prevalence).items():
+        share = grey_zone_shares(marker.sample, rule_out, rule_in, prevalence)["grey_zone_share"]
+        findings.add("grey_zone_share", "empirical", share, setting)
 
 
 def _two_sided(marker: MarkerRun, findings: Findings) -> list[float]:
@@ -113,9 +114,9 @@ def _two_sided(marker: MarkerRun, findings: Findings) -> list[float]:
         return []
     fixed = isinstance(asked, tuple)
     description = "fixed in advance" if fixed else "highest Youden index with a low and a high cut-off"
-    info = RuleInfo(marker=marker.name, setting=_BOTH, kind=_BOTH, description=description, prespecified=fixed)
+    info = RuleInfo(marker=marker.name, setting=TWO_SIDED, kind=TWO_SIDED, description=description, prespecified=fixed)
     if isinstance(asked, tuple):
-        low, high = (fixed_value(marker, typed, _BOTH) for typed in asked)
+        low, high = (fixed_value(marker, typed, TWO_SIDED) for typed in asked)
         rule = fixed_two_sided_rule(marker.sample, low, high, confidence)
         when = f"{marker.info.rule_text(low, 'lower')} or {marker.info.rule_text(high, 'higher')}"
     else:
@@ -123,13 +124,14 @@ def _two_sided(marker: MarkerRun, findings: Findings) -> list[float]:
             rule = two_sided_rule(marker.resamples, confidence)
         except UndefinedError as reason:
             findings.rules.append(info)
-            findings.add_all("empirical", dict.fromkeys(_LIMITS, Estimate.undefined(reason)), _BOTH)
+            findings.add_all("empirical", dict.fromkeys(LIMITS, Estimate.undefined(reason)), TWO_SIDED)
             return []
         when = f"{positive_when(marker, rule.low, 'lower')} or {positive_when(marker, rule.high, 'higher')}"
     findings.rules.append(info.model_copy(update={"positive_when": when}))
-    noted = findings.noting(f"positive when {when}; {'pre-specified' if fixed else 'data-driven'}")
-    noted.add_all("empirical", dict(zip(_LIMITS, map(Estimate, (rule.low, rule.high)), strict=True)), _BOTH)
-    add_measures(marker, rule.measures, _BOTH, findings)
+    remarks = f"positive when {when}", "pre-specified" if fixed else "data-driven", level_note(marker)
+    for name, limit in zip(LIMITS, (rule.low, rule.high), strict=True):
+        findings.add(name, "empirical", Estimate(limit).noting(*remarks), TWO_SIDED)
+    add_measures(marker, rule.measures, TWO_SIDED, findings)
     return [rule.low, rule.high]
 
 

@@ -1,10 +1,13 @@
 """How a marker or a baseline column is distributed in each class."""
 
+import operator
+
 import numpy as np
 
 from rocanalysis.analysis.findings import MAX_POINTS, Findings
 from rocanalysis.analysis.marker import sample_of
 from rocanalysis.ingest.dataset import Column, Dataset
+from rocanalysis.results.records import exact_text
 from rocanalysis.stats.arrays import Bools, Floats
 from rocanalysis.stats.estimate import Estimate, Estimates
 from rocanalysis.stats.sample import Tally
@@ -44,7 +47,8 @@ def _location_and_spread(group: Observed, column: Column) -> Estimates:
     unknown = (under != over) & (_outside_range(under, column) | _outside_range(over, column))
     found = Estimates()
     for name, value, withheld in zip(_QUANTILES, exact, unknown, strict=True):
-        found[name] = Estimate.undefined("it rests on a result with no measured value") if withheld else Estimate(value)
+        known = Estimate(value, note=_beyond_range(value, column))
+        found[name] = Estimate.undefined("it rests on a result with no measured value") if withheld else known
     if _outside_range(group.values[0, [0, -1]], column).any():
         found["mean"] = found["sd"] = Estimate.undefined("some results have no measured value")
         return found
@@ -53,6 +57,14 @@ def _location_and_spread(group: Observed, column: Column) -> Estimates:
     found["mean"] = Estimate(scaled.mean.item() * unit)
     found["sd"] = Estimate(scaled.sd.item() * unit) if group.size > 1 else Estimate.undefined("there is one subject")
     return found
+
+
+def _beyond_range(value: float, column: Column) -> str:
+    """Such a value is held as the next float past the limit, which must not pass for a measurement."""
+    for limit, side, beyond in ((column.below, "below", operator.lt), (column.above, "above", operator.gt)):
+        if limit is not None and beyond(value, limit):
+            return f"known only to lie {side} {exact_text(limit)}"
+    return ""
 
 
 def _outside_range(values: Floats, column: Column) -> Bools:

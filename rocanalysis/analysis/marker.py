@@ -123,11 +123,13 @@ def sample_of(column: Column, dataset: Dataset, direction: Literal["higher", "lo
 
 
 def _scale(sample: Sample, column: Column, keys: Marker) -> Literal["continuous", "ordinal", "binary"]:
-    values = sample.tally.values
-    ordinal = keys.ordinal
-    if ordinal is None:
-        few_whole = len(values) <= _MOST_RATINGS and bool((np.isfinite(values) & (np.rint(values) == values)).all())
-        ordinal = bool(column.levels) or few_whole
-    if not ordinal:
+    ordinal = bool(keys.levels) or looks_like_ratings(sample) if keys.ordinal is None else keys.ordinal
+    # Named levels have an order but no distances, whatever `ordinal` says.
+    if not (column.levels or ordinal):
         return "continuous"
-    return "binary" if len(column.levels or values) == 2 else "ordinal"
+    return "binary" if len(column.levels or sample.tally.values) == 2 else "ordinal"
+
+
+def looks_like_ratings(sample: Sample) -> bool:
+    values = sample.tally.values
+    return len(values) <= _MOST_RATINGS and bool((np.isfinite(values) & (np.rint(values) == values)).all())

@@ -7,6 +7,7 @@ from rocanalysis.analysis.findings import Findings
 from rocanalysis.analysis.marker import MarkerRun
 from rocanalysis.analysis.predictors import check_fittable, frozen_formula, matched, predictors_in
 from rocanalysis.analysis.probabilities import analyse_probability
+from rocanalysis.analysis.rules import fixed_value
 from rocanalysis.analysis.scores import analyse_score
 from rocanalysis.analysis.validation import VALIDATION, judge_score, validate_marker
 from rocanalysis.config import Study
@@ -15,7 +16,15 @@ from rocanalysis.ingest.dataset import Dataset
 
 
 def check_models(dataset: Dataset, study: Study) -> None:
-    """Raises InputError if the keys of a model do not suit the data. Fits nothing."""
+    """Raises InputError if a fixed cut-off or the keys of a model do not suit the data. Fits nothing."""
+    for name, marker in study.markers.items():
+        limits = marker.two_sided if isinstance(marker.two_sided, tuple) else ()
+        if typed := [*(("cutoffs", each) for each in marker.cutoffs), *(("two_sided", each) for each in limits)]:
+            run = MarkerRun.of(name, dataset, study)
+            for key, value in typed:
+                fixed_value(run, value, key)
+    if study.outcome in study.model_columns():
+        raise InputError(f"'{study.outcome}' is the outcome, so it cannot be a covariate or a predictor.")
     predictors_in(dataset, study.covariates, study)
     for name, keys in study.scores.items():
         where = f"scores.{name}"
@@ -35,7 +44,6 @@ def analyse_models(
     findings: Findings,
     progress: Callable[[str], None],
 ) -> None:
-    check_models(dataset, study)
     apart = findings.about(group=VALIDATION)
     for marker in markers:
         own = findings.about(marker.sample.sizes, marker=marker.name)

@@ -8,6 +8,7 @@ import numpy as np
 
 from rocanalysis.analysis.findings import Findings
 from rocanalysis.analysis.marker import MarkerRun
+from rocanalysis.analysis.smooth import POOR_FIT
 from rocanalysis.config import Study
 from rocanalysis.results import Row
 from rocanalysis.stats.bands import fpr_grid
@@ -139,7 +140,7 @@ def _compare_binormal(first: Side, second: Side, summaries: Sequence[Summary], f
             findings.add(quantity, method, Estimate.undefined(reason))
         return
     pair, confidence = BinormalPair(first.fitted, second.fitted), first.run.study.confidence
-    findings = findings.noting("the normal model fits these data poorly" * (first.poor_fit or second.poor_fit))
+    findings = findings.noting(POOR_FIT * (first.poor_fit or second.poor_fit))
     findings.add("auc_difference", method, pair.difference(WHOLE_AREA).against(0, confidence))
     findings.add("curve_equality", method, pair.equality())
     for summary in summaries:

@@ -25,7 +25,8 @@ def predictors_in(dataset: Dataset, names: Sequence[str], study: Study) -> list[
     for name in names:
         column = dataset.markers.get(name) or dataset.covariates[name]
         predictor = Predictor(name, column.values, column.levels, column.is_censored())
-        found.append(as_categories(predictor) if name in study.categorical else predictor)
+        has_levels = name in study.markers and study.markers[name].levels
+        found.append(as_categories(predictor) if has_levels or name in study.categorical else predictor)
     return found
 
 

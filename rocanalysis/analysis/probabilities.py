@@ -1,6 +1,6 @@
 """Predicted probabilities: their calibration, net benefit and precision."""
 
-from rocanalysis.analysis.areas import NO_OWN_PREVALENCE, own_prevalence_note
+from rocanalysis.analysis.areas import NO_OWN_PREVALENCE, by_setting, own_prevalence_note
 from rocanalysis.analysis.findings import Findings, thinned
 from rocanalysis.analysis.marker import MarkerRun
 from rocanalysis.config import Study
@@ -27,16 +27,15 @@ def judge_predictions(log_odds: Sample, study: Study, findings: Findings, stated
     """At the sample's own prevalence or, if a case-control sample has none, at those `stated`."""
     findings.add("calibration_slope", _METHOD, calibration_slope(log_odds, study.confidence))
     if study.design != "case_control":
-        _at(None, log_odds, study.confidence, findings)
+        _at(None, "", log_odds, study.confidence, findings)
         return
     findings.add_all(_METHOD, dict.fromkeys(_NEED_A_PREVALENCE, Estimate.undefined(NO_OWN_PREVALENCE)))
-    for prevalence in dict.fromkeys(stated):
-        _at(prevalence, log_odds, study.confidence, findings)
+    for setting, prevalence in by_setting(stated).items():
+        _at(prevalence, setting, log_odds, study.confidence, findings)
 
 
-def _at(prevalence: float | None, log_odds: Sample, confidence: float, findings: Findings) -> None:
+def _at(prevalence: float | None, setting: str, log_odds: Sample, confidence: float, findings: Findings) -> None:
     tally = log_odds.tally
-    setting = "" if prevalence is None else f"prevalence {prevalence:.10g}"
     label = f"at {setting}" if setting else own_prevalence_note(tally)
     found, decisions = calibration(log_odds, prevalence, confidence), decision_curve(log_odds, prevalence)
     findings.add_all(_METHOD, {name: result.noting(label) for name, result in found.measures.items()}, setting)

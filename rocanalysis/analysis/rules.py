@@ -1,8 +1,10 @@
 """The cut-off rules that a study's keys ask for."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rocanalysis.analysis.areas import by_setting
 from rocanalysis.analysis.marker import MarkerRun
 from rocanalysis.config.base import Label
 from rocanalysis.errors import InputError
@@ -48,7 +50,7 @@ def asked_rules(marker: MarkerRun) -> list[Asked]:
         ask("weighted", ratio, f"false negative and false positive rates weighted {ratio}", rule)
     if costs := study.cutoff_rules.costs:
         ratio, (n0, n1) = f"{costs.false_negative:.10g}:{costs.false_positive:.10g}", marker.sample.sizes
-        stated = {f"prevalence {share:.10g}": as_typed(share) for share in study.prevalence}
+        stated = {at: as_typed(share) for at, share in by_setting(study.prevalence).items()}
         for at, share in (stated or {"sample prevalence": Fraction(n1, n0 + n1)}).items():
             rule = rules.least_cost(costs.false_negative, costs.false_positive, share)
             description = f"least cost, with a miss and a false alarm costing {ratio} at {at}"
@@ -77,7 +79,10 @@ def fixed_value(marker: MarkerRun, typed: Label, key: str = "cutoffs") -> float:
     try:
         value = float(typed)
     except ValueError:
-        raise InputError(f"{where}: '{typed}' is not a number. Write it with a decimal point.") from None
-    if (info.below is not None and value < info.below) or (info.above is not None and value > info.above):
+        value = math.nan
+    # YAML reads `yes` as True, which is the value 1 of a binary test alone.
+    if not math.isfinite(value) or (isinstance(typed, bool) and info.scale != "binary"):
+        raise InputError(f"{where}: '{typed}' is not a number. Write it with a decimal point.")
+    if not info.measured(value):
         raise InputError(f"{where}: {typed} lies beyond the measuring range, where results cannot be told apart.")
     return value

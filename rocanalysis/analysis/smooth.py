@@ -18,7 +18,7 @@ from rocanalysis.stats.rules import NAMED, Rule
 from rocanalysis.stats.scale import classes
 from rocanalysis.stats.smooth_cutoff import smooth_cutoff
 
-_POOR_FIT = "the normal model fits these data poorly"
+POOR_FIT = "the normal model fits these data poorly"
 
 
 def analyse_smooth(marker: MarkerRun, findings: Findings) -> None:
@@ -26,7 +26,7 @@ def analyse_smooth(marker: MarkerRun, findings: Findings) -> None:
     methods = [name for name in suited if name != "empirical" and name in marker.study.estimators]
     poor_fit = any(name in methods for name in ASSUME_NORMALITY) and _check_normality(marker, findings)
     for method in methods:
-        noted = findings.noting(_POOR_FIT) if poor_fit and method in ASSUME_NORMALITY else findings
+        noted = findings.noting(POOR_FIT) if poor_fit and method in ASSUME_NORMALITY else findings
         try:
             (_binormal if method == marker.binormal_method else _distribution_pair)(marker, method, noted)
         except UndefinedError as reason:
@@ -88,7 +88,7 @@ def _check_normality(marker: MarkerRun, findings: Findings) -> bool:
     for (status, group), size in zip(groups.items(), marker.sample.effective_sizes, strict=True):
         check = check_normality(model.scale.of(group), size)
         findings.add("normality", "shapiro_francia", check.shapiro_francia, status)
-        findings.add("misfit", "binormal", Estimate(check.misfit, note=_POOR_FIT * check.poor), status)
+        findings.add("misfit", "binormal", Estimate(check.misfit, note=POOR_FIT * check.poor), status)
         findings.add_series("qq", "binormal", {"expected": check.expected, "observed": check.observed}, status)
         poor |= check.poor
     if poor:

@@ -11,7 +11,7 @@ from rocanalysis.analysis.decisions import analyse_decisions, analyse_indetermin
 from rocanalysis.analysis.describe import describe, describe_baseline
 from rocanalysis.analysis.findings import Findings
 from rocanalysis.analysis.marker import MarkerRun
-from rocanalysis.analysis.models import analyse_models
+from rocanalysis.analysis.models import analyse_models, check_models
 from rocanalysis.analysis.smooth import analyse_smooth
 from rocanalysis.analysis.subgroups import analyse_subgroups
 from rocanalysis.config import Study
@@ -26,6 +26,7 @@ BEST_OF_A_SCREEN = 5
 
 def analyse(dataset: Dataset, study: Study, progress: Callable[[str], None] = lambda stage: None) -> Results:
     """Everything that the study's keys ask for. `progress` is told of each stage as it begins."""
+    check_models(dataset, study)
     findings = Findings()
     markers = [MarkerRun.of(name, dataset, study) for name in study.markers]
     screen = len(markers) > MOST_IN_FULL
@@ -71,7 +72,12 @@ def _best(markers: list[MarkerRun], findings: Findings) -> list[MarkerRun]:
         f"The {len(best)} markers with the highest AUC of {len(markers)} were analysed in full. Having been "
         "selected on these data, they will do less well on new subjects, and their intervals do not allow for it.",
     )
-    return [each for each in markers if each in best or each.name == each.study.reference or each.keys.cutoffs]
+    return [each for each in markers if each in best or _singled_out(each)]
+
+
+def _singled_out(marker: MarkerRun) -> bool:
+    keys = marker.keys
+    return bool(marker.name == marker.study.reference or keys.cutoffs or keys.two_sided or keys.probability)
 
 
 def _analyse_marker(marker: MarkerRun, dataset: Dataset, findings: Findings) -> None:

@@ -12,7 +12,7 @@ from rocanalysis.analysis.marker import MarkerRun
 from rocanalysis.analysis.pairs import Field, Side, add_difference, add_undefined, sides_of, with_holm
 from rocanalysis.config import Study
 from rocanalysis.ingest.dataset import Dataset, Grouping
-from rocanalysis.stats.accuracy import AT_SAMPLE_PREVALENCE, CELLS, Table, measures
+from rocanalysis.stats.accuracy import AT_SAMPLE_PREVALENCE, Table, measures
 from rocanalysis.stats.compare.binary import MEASURES, unpaired_difference
 from rocanalysis.stats.compare.overall_cutoff import measures_with_optimism
 from rocanalysis.stats.estimate import Estimates
@@ -82,9 +82,6 @@ def _apply_rule(
     sample, confidence = run.sample, run.study.confidence
     table = Table.of(sample, sample.score >= sample.sign * run.cutoffs[setting])
     found = measures(table, confidence) if optimism is None else measures_with_optimism(table, optimism, confidence)
-    if run.lacks_a_class:
-        findings.add_all("empirical", {name: found[name] for name in (*CELLS, *MEASURES[::-1])}, setting)
-        return
     # With shared negatives, a subgroup has no prevalence of its own.
     left_out = AT_SAMPLE_PREVALENCE if grouping.cases_only else ()
     kept = {name: each for name, each in found.items() if name not in left_out}

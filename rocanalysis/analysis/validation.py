@@ -6,11 +6,12 @@ import numpy as np
 
 from rocanalysis.analysis.areas import add_average_precision, add_curve
 from rocanalysis.analysis.covariates import caution_about_losses
-from rocanalysis.analysis.decisions import add_measures
+from rocanalysis.analysis.decisions import LIMITS, TWO_SIDED, add_measures
 from rocanalysis.analysis.findings import Findings
 from rocanalysis.analysis.marker import MarkerRun, sample_of
 from rocanalysis.analysis.predictors import config_line, matched, predictors_in
 from rocanalysis.analysis.probabilities import analyse_probability, judge_predictions
+from rocanalysis.analysis.wording import level_note
 from rocanalysis.config import Study
 from rocanalysis.ingest.dataset import Column, Dataset
 from rocanalysis.results import MarkerInfo
@@ -21,15 +22,13 @@ from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.two_sided import fixed_two_sided_rule
 
 VALIDATION = "validation"
-_TWO_SIDED = "two_sided"
-_LIMITS = ("cutoff_low", "cutoff_high")
 _UNDECIDED = Estimate.undefined("results beyond the measuring range could lie on either side of the cut-off")
 
 
 def validate_marker(derived: MarkerRun, apart: Dataset, findings: Findings) -> None:
     """`findings` is about the marker in the derivation data, and already holds its rules."""
     column, confidence = apart.markers[derived.name], derived.study.confidence
-    limits = [row.estimate for row in findings.rows if row.marker == derived.name and row.quantity in _LIMITS][:2]
+    limits = [row.estimate for row in findings.rows if row.marker == derived.name and row.quantity in LIMITS][:2]
     limits = [limit for limit in limits if not math.isnan(limit)]
     _add_frozen(derived, limits, findings)
     info = derived.info.model_copy(update={"below": column.below, "above": column.above})
@@ -46,11 +45,11 @@ def validate_marker(derived: MarkerRun, apart: Dataset, findings: Findings) -> N
         else:
             _add_cutoff(marker, cutoff, setting, findings)
     if limits and (_undecided(column, limits[0], -1) or _undecided(column, limits[1], 1)):
-        findings.add_all("empirical", dict.fromkeys(_LIMITS, _UNDECIDED), _TWO_SIDED)
+        findings.add_all("empirical", dict.fromkeys(LIMITS, _UNDECIDED), TWO_SIDED)
     elif limits:
-        findings.add_all("empirical", dict(zip(_LIMITS, map(Estimate, limits), strict=True)), _TWO_SIDED)
+        findings.add_all("empirical", dict(zip(LIMITS, map(Estimate, limits), strict=True)), TWO_SIDED)
         rule = fixed_two_sided_rule(marker.sample, limits[0], limits[1], confidence)
-        add_measures(marker, rule.measures, _TWO_SIDED, findings)
+        add_measures(marker, rule.measures, TWO_SIDED, findings)
     if marker.keys.probability and not marker.lacks_a_class:
         analyse_probability(marker, findings)
 
@@ -93,7 +92,7 @@ def _add_area(marker: MarkerRun, findings: Findings) -> bool:
 
 def _add_cutoff(marker: MarkerRun, cutoff: float, setting: str, findings: Findings) -> None:
     result = fixed_cutoff(marker.sample, cutoff, marker.study.confidence)
-    findings.add("cutoff", "empirical", result.cutoff, setting)
+    findings.add("cutoff", "empirical", result.cutoff.noting(level_note(marker)), setting)
     add_measures(marker, result.measures, setting, findings)
 
 
@@ -113,6 +112,6 @@ def _add_frozen(marker: MarkerRun, limits: list[float], findings: Findings) -> N
     if cutoffs and info.scale != "binary":
         lines.append(config_line("cutoffs", [info.value_text(each) if info.levels else each for each in cutoffs]))
     if limits and not info.levels and all(map(info.measured, limits)):
-        lines.append(config_line(_TWO_SIDED, limits))
+        lines.append(config_line(TWO_SIDED, limits))
     if lines:
         findings.add_series("frozen", "yaml", {}, labels=lines)

@@ -19,6 +19,10 @@ def positive_when(marker: MarkerRun, cutoff: float, direction: Literal["higher",
     return marker.info.rule_text(cutoff, direction)
 
 
+def level_note(marker: MarkerRun) -> str:
+    return "the number is the place among the levels, from 1" * bool(marker.info.levels)
+
+
 def same_split(marker: MarkerRun, cutoff: float) -> str:
     """The cut-offs that give the same table as this observed one; empty where values have no gaps."""
     info = marker.info

@@ -14,7 +14,10 @@ from rocanalysis.api.inputs import (
     check_between,
     check_choice,
     check_confidence,
+    check_flag,
+    check_prevalence,
     check_resampling,
+    pair_from,
     resamples_from,
     sample_from,
 )
@@ -67,6 +70,7 @@ def partial_auc(
     `standardized` gives McClish's index, which is 0.5 on the diagonal and at most 1.
     """
     check_confidence(confidence)
+    check_flag("standardized", standardized)
     area = partial_area_from(fpr, sensitivity)
     sample = sample_from(is_positive, score, direction, count, cluster)
     raw = empirical_summary(resamples_from(sample, replicates, seed), area, confidence)
@@ -102,8 +106,7 @@ def average_precision(
     count: ArrayLike | None = None,
 ) -> Estimate:
     """The area under the precision-recall curve, at a stated prevalence or else at the sample's."""
-    if prevalence is not None:
-        check_between("prevalence", prevalence, 0, 1)
+    check_prevalence(prevalence)
     tally = sample_from(is_positive, score, direction, count, None).tally
     return Estimate(curve.average_precision(tally, prevalence))
 
@@ -112,10 +115,7 @@ def partial_area_from(fpr: tuple[float, float] | None, sensitivity: tuple[float,
     limits = fpr if sensitivity is None else sensitivity
     if limits is None or (fpr is not None and sensitivity is not None):
         raise InputError("Give a range for either fpr or sensitivity, such as fpr=(0, 0.2).")
-    try:
-        low, high = map(float, limits)
-    except (TypeError, ValueError):
-        low = high = 0
+    low, high = pair_from("A range", limits, "(from, to)")
     if not 0 <= low < high <= 1:
         raise InputError(f"A range is (from, to) with 0 <= from < to <= 1, not {limits!r}.")
     return PartialArea("fpr" if sensitivity is None else "sensitivity", low, high)

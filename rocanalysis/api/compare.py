@@ -16,7 +16,14 @@ from numpy.typing import ArrayLike
 
 from rocanalysis.api.areas import height_from, partial_area_from
 from rocanalysis.api.compare_inputs import Design, Margin, Question, binormal_pair, samples_from, two_samples
-from rocanalysis.api.inputs import check_between, check_choice, check_confidence, check_resampling, numbers_from
+from rocanalysis.api.inputs import (
+    check_between,
+    check_choice,
+    check_confidence,
+    check_flag,
+    check_resampling,
+    numbers_from,
+)
 from rocanalysis.errors import InputError
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.binormal import WHOLE_AREA
@@ -173,6 +180,7 @@ def compare_binary_tests(
     Paired tests get McNemar's test with Tango's interval or, if `exact`, the binomial test alone.
     """
     question = Question.checked(confidence, equivalence, noninferiority)
+    check_flag("exact", exact)
     if exact and (test_b is None or question.margins):
         raise InputError("The exact test is for two paired tests, and takes no margin.")
     samples = two_samples(is_positive, test_a, test_b, design)

@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike
 from rocanalysis.api.curves import normal_model_from
 from rocanalysis.api.inputs import (
     Direction,
+    array_from,
     check_between,
     check_confidence,
+    check_flag,
     codes_from,
     refusing,
     truth_from,
@@ -82,11 +84,12 @@ def samples_from(is_positive: ArrayLike, scores: Sequence[ArrayLike], design: De
         if key not in Design.__annotations__:
             raise TypeError(f"Unexpected keyword argument {key!r}.{suggestion(key, Design.__annotations__)}")
     group, cases_only = design.get("group"), design.get("cases_only", False)
+    check_flag("cases_only", cases_only)
     if not scores or (len(scores) > 1) == (group is not None) or (cases_only and group is None):
         raise InputError("Give either the scores of two markers, or one marker's scores and a group for each row.")
     direction = design.get("direction", "higher")
     directions = [direction] * len(scores) if isinstance(direction, str) else direction
-    if np.shape(directions) != (len(scores),):
+    if array_from("direction", directions).shape != (len(scores),):
         raise InputError("direction must be 'higher' or 'lower', or a list with one of them for each marker.")
     truth = truth_from(is_positive)
     samples = [
@@ -111,7 +114,7 @@ def binormal_pair(samples: Sequence[Sample], method: str, transform: Transform) 
 
 def _by_group(sample: Sample, group: ArrayLike, cases_only: bool) -> list[Sample]:
     """With `cases_only` the negatives' labels are not read, so they may be missing."""
-    labels, truth = np.asarray(group), sample.is_positive
+    labels, truth = array_from("group", group), sample.is_positive
     divided = truth if cases_only and labels.shape == truth.shape else None
     index = np.full(len(truth), -1)
     if divided is None:

@@ -4,14 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from rocanalysis.api.inputs import (
     Direction,
-    check_between,
     check_choice,
     check_confidence,
+    check_transform,
     refusing,
     resamples_from,
     sample_from,
@@ -122,8 +121,5 @@ def band(
 
 
 def normal_model_from(sample: Sample, transform: Transform) -> NormalModel:
-    if isinstance(transform, str):
-        check_choice("transform", transform, ("auto", "none", "log", "boxcox"))
-    else:
-        check_between("transform", transform, -np.inf, np.inf)
+    check_transform(transform)
     return NormalModel.fitted(sample, transform)

@@ -13,6 +13,8 @@ from rocanalysis.api.inputs import (
     check_between,
     check_choice,
     check_confidence,
+    check_prevalence,
+    pair_from,
     refusing,
     resamples_from,
     sample_from,
@@ -54,18 +56,21 @@ def cutoff(
     check_confidence(confidence)
     if sum(way is not None for way in (rule, at, min_sensitivity, min_specificity, weights, costs)) > 1:
         raise InputError("Give only one of rule, at, min_sensitivity, min_specificity, weights and costs.")
-    if prevalence is not None:
-        check_between("prevalence", prevalence, 0, 1)
+    check_prevalence(prevalence)
     sample = sample_from(is_positive, score, direction, count, cluster)
     if at is not None:
         check_between("at", at, -math.inf, math.inf, closed=True)
-        result = fixed_cutoff(sample, at, confidence)
+        # As a float32, 0.7 is less than the float 0.7, yet must meet a cut-off of 0.7.
+        dtype = np.asarray(score).dtype
+        stored = float(np.asarray(at, dtype=dtype)) if dtype.kind == "f" else at
+        result = replace(fixed_cutoff(sample, stored, confidence), cutoff=Estimate(at))
     else:
         chosen = _limited(min_sensitivity, min_specificity) or _weighted(sample, weights, costs, prevalence)
-        check_choice("rule", rule or "youden", tuple(rules.NAMED))
+        rule = "youden" if rule is None else rule
+        check_choice("rule", rule, tuple(rules.NAMED))
         try:
             resamples = resamples_from(sample, replicates, seed)
-            result = chosen_cutoff(resamples, chosen or rules.NAMED[rule or "youden"], confidence)
+            result = chosen_cutoff(resamples, chosen or rules.NAMED[rule], confidence)
         except UndefinedError as reason:
             return Cutoff(Estimate.undefined(reason), Estimates())
     return replace(result, measures=_restated(result.measures, prevalence))
@@ -85,10 +90,11 @@ def two_by_two(
     cells = (true_positives, false_negatives, false_positives, true_negatives)
     for cell in cells:
         check_between("A count", cell, 0, 1e15, closed=True)
+        if cell % 1:
+            raise InputError(f"The table holds counts of subjects, which are whole numbers, not {cell!r}.")
     if not (true_positives + false_negatives and false_positives + true_negatives):
         raise InputError("The table needs both positive and negative subjects.")
-    if prevalence is not None:
-        check_between("prevalence", prevalence, 0, 1)
+    check_prevalence(prevalence)
     return _restated(measures(Table(np.array(cells, dtype=np.float64)), confidence), prevalence)
 
 
@@ -98,18 +104,21 @@ def grey_zone(
     *,
     sensitivity: float = 0.95,
     specificity: float = 0.95,
+    prevalence: float | None = None,
     direction: Direction = "higher",
     count: ArrayLike | None = None,
 ) -> Estimates:
-    """A `rule_out` and a `rule_in` threshold, and the shares of subjects between them."""
+    """A `rule_out` and a `rule_in` threshold, and the shares of subjects between them.
+
+    `grey_zone_share` is at `prevalence`, or else at the sample's.
+    """
+    check_prevalence(prevalence)
     sample = sample_from(is_positive, score, direction, count, None)
-    thresholds = {}
-    for name, rule in (("rule_out", _limited(sensitivity, None)), ("rule_in", _limited(None, specificity))):
-        assert rule is not None
-        with refusing(f"The {name} threshold"):
-            thresholds[name] = sample.sign * float(sample.tally.values[useful_optima(sample, rule)[0]])
-    found = Estimates({name: Estimate(value) for name, value in thresholds.items()})
-    found.update(grey_zone_shares(sample, **thresholds))
+    found = Estimates(
+        rule_out=_threshold(sample, rules.min_sensitivity(_least(sensitivity))),
+        rule_in=_threshold(sample, rules.min_specificity(_least(specificity))),
+    )
+    found.update(grey_zone_shares(sample, found["rule_out"].estimate, found["rule_in"].estimate, prevalence))
     return found
 
 
@@ -130,11 +139,22 @@ def two_sided_cutoffs(
         return two_sided_rule(resamples_from(sample, replicates, seed), confidence)
 
 
+def _threshold(sample: Sample, rule: rules.Rule) -> Estimate:
+    try:
+        return Estimate(sample.sign * sample.tally.values[useful_optima(sample, rule)[0]] + 0.0)
+    except UndefinedError as reason:
+        return Estimate.undefined(reason)
+
+
+def _least(level: float) -> float:
+    check_between("A least sensitivity or specificity", level, 0.01, 1, closed=True)
+    return level
+
+
 def _limited(sensitivity: float | None, specificity: float | None) -> rules.Rule | None:
     for level, make in ((sensitivity, rules.min_sensitivity), (specificity, rules.min_specificity)):
         if level is not None:
-            check_between("A least sensitivity or specificity", level, 0.01, 1, closed=True)
-            return make(level)
+            return make(_least(level))
     return None
 
 
@@ -144,11 +164,10 @@ def _weighted(
     costs: tuple[float, float] | None,
     prevalence: float | None,
 ) -> rules.Rule | None:
-    pair = costs if weights is None else weights
-    if pair is None:
+    name, given = ("costs", costs) if weights is None else ("weights", weights)
+    if given is None:
         return None
-    if np.shape(pair) != (2,):
-        raise InputError(f"weights and costs are pairs for (false negative, false positive), not {pair!r}.")
+    pair = pair_from(name, given, "(false negative, false positive)")
     for value in pair:
         check_between("A weight or cost", value, 0, math.inf)
     if costs is None:

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from rocanalysis.errors import InputError
 from rocanalysis.stats.arrays import Bools, Floats, Ints
@@ -61,9 +61,9 @@ def resamples_from(sample: Sample, replicates: int, seed: int) -> Resamples:
 
 
 def truth_from(is_positive: ArrayLike) -> Bools:
-    truth = np.asarray(is_positive)
+    truth = array_from("is_positive", is_positive)
     if truth.dtype == object:
-        truth = np.array(truth.tolist())
+        truth = array_from("is_positive", truth.tolist())
     if truth.dtype == bool and truth.ndim == 1 and not np.ma.is_masked(is_positive):
         return np.require(truth, requirements=("C", "W"))
     numbers = numbers_from("is_positive", is_positive) if truth.dtype.kind in "biuf" else np.array([math.nan])
@@ -76,8 +76,20 @@ def truth_from(is_positive: ArrayLike) -> Bools:
     return np.asarray(ones)
 
 
+def array_from(name: str, values: ArrayLike) -> NDArray[np.generic]:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"{name} must be a flat list.") from None
+    # Among words, NumPy would turn a missing value into the word 'nan'.
+    return np.asarray(values, dtype=object) if array.dtype.kind == "U" and isinstance(values, list | tuple) else array
+
+
 def numbers_from(name: str, values: ArrayLike, length: int | None = None) -> Floats:
     """A flat array of floats, with NaN for what is missing."""
+    # A missing date would become the lowest number of all.
+    if (dtype := array_from(name, values).dtype).kind in "cmM":
+        raise InputError(f"{name} must hold real numbers, not {dtype} values.")
     try:
         numbers = np.require(np.ma.asarray(values, dtype=np.float64).filled(np.nan), requirements=("C", "W"))
     except (TypeError, ValueError) as error:
@@ -88,7 +100,7 @@ def numbers_from(name: str, values: ArrayLike, length: int | None = None) -> Flo
 
 def codes_from(name: str, labels: ArrayLike, length: int) -> Ints:
     """Labels numbered from 0 in their sorted order."""
-    values = np.asarray(labels)
+    values = array_from(name, labels)
     _check_shape(name, values.shape, length)
     try:
         if (values != values).any():
@@ -99,13 +111,43 @@ def codes_from(name: str, labels: ArrayLike, length: int) -> Ints:
 
 
 def check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
+    if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
 def check_between(name: str, value: float, low: float, high: float, *, closed: bool = False) -> None:
-    if not isinstance(value, Real) or not (low <= value <= high if closed else low < value < high):
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or not (low <= value <= high if closed else low < value < high):
         raise InputError(f"{name} must be a number between {low:g} and {high:g}, not {value!r}.")
+
+
+def check_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {value!r}.")
+
+
+def check_whole(name: str, value: int, low: int, high: int) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or not low <= value <= high:
+        raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
+
+
+def check_prevalence(prevalence: float | None) -> None:
+    if prevalence is not None:
+        check_between("prevalence", prevalence, 0, 1)
+
+
+def check_transform(transform: str | float) -> None:
+    if isinstance(transform, str):
+        check_choice("transform", transform, ("auto", "none", "log", "boxcox"))
+    else:
+        check_between("transform", transform, -math.inf, math.inf)
+
+
+def pair_from(name: str, pair: object, meaning: str) -> tuple[float, float]:
+    if not isinstance(pair, tuple | list | np.ndarray) or array_from(name, pair).shape != (2,):
+        raise InputError(f"{name} must be a pair, {meaning}, not {pair!r}.")
+    first, second = numbers_from(name, pair).tolist()
+    return first, second
 
 
 def check_confidence(confidence: float) -> None:
@@ -113,9 +155,8 @@ def check_confidence(confidence: float) -> None:
 
 
 def check_resampling(replicates: int, seed: int) -> None:
-    for name, value, low, high in (("replicates", replicates, 100, 100_000), ("seed", seed, 0, 2**63 - 1)):
-        if not isinstance(value, Integral) or not low <= value <= high:
-            raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
+    check_whole("replicates", replicates, 100, 100_000)
+    check_whole("seed", seed, 0, 2**63 - 1)
 
 
 @contextmanager

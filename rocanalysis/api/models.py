@@ -6,17 +6,20 @@ categories, as does any column named in `categorical`. Rows with a missing value
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from rocanalysis.analysis.marker import looks_like_ratings
 from rocanalysis.analysis.predictors import as_categories, check_categories, check_fittable, frozen_formula, matched
 from rocanalysis.api.inputs import (
     Direction,
-    check_between,
+    array_from,
     check_choice,
     check_confidence,
+    check_prevalence,
     check_resampling,
     numbers_from,
     refusing,
@@ -28,6 +31,7 @@ from rocanalysis.config import parse
 from rocanalysis.config.models import CrossValidation, Score
 from rocanalysis.errors import InputError, suggestion
 from rocanalysis.ingest.labels import spell
+from rocanalysis.stats.accuracy import AT_SAMPLE_PREVALENCE
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.auc import empirical_auc
 from rocanalysis.stats.curve import average_precision, precision
@@ -64,11 +68,12 @@ def adjusted_roc(
     count: ArrayLike | None = None,
     cluster: ArrayLike | None = None,
 ) -> AdjustedCurve:
-    """Janes and Pepe's covariate-adjusted curve and its `auc`. For ratings, use `model="strata"`."""
+    """Janes and Pepe's covariate-adjusted curve and its `auc`. For ratings, `auto` is `strata`."""
     check_choice("model", model, ("auto", "linear", "log_linear", "strata"))
     check_confidence(confidence)
     sample = sample_from(is_positive, score, direction, count, cluster)
     columns = _predictors(covariates, len(sample.score), categorical)
+    model = "strata" if model == "auto" and looks_like_ratings(sample) else model
     with refusing("The adjusted curve"):
         return adjusted_curve(sample, columns, model, confidence)
 
@@ -118,6 +123,7 @@ def validate_score(
     predictors: Columns,
     formula: Formula | Mapping[str, object],
     *,
+    design: Literal["cohort", "case_control"] = "cohort",
     confidence: float = 0.95,
     count: ArrayLike | None = None,
     cluster: ArrayLike | None = None,
@@ -125,16 +131,18 @@ def validate_score(
     """The AUC, calibration and 2x2 measures of a score on new subjects.
 
     `formula` comes from `logistic_score`, or is a dict with the config keys of a frozen score. `unscored`
-    counts the subjects who lack a predictor, or whose category has no weight.
+    counts the subjects who lack a predictor, or whose category has no weight. With `case_control`, nothing is
+    computed at the sample's own prevalence.
     """
+    check_choice("design", design, ("cohort", "case_control"))
     check_confidence(confidence)
     if not isinstance(formula, Formula):
-        keys = parse(Score, dict(formula), "formula")
+        keys = parse(Score, dict(formula) if isinstance(formula, Mapping) else {}, "formula")
         if not keys.coefficients:
             raise InputError("formula needs `intercept` and `coefficients`.")
         formula = frozen_formula(keys)
     subjects = _subjects(is_positive, count, cluster)
-    given = {str(name): values for name, values in predictors.items()}
+    given = _by_name(predictors)
     used = {name: given[name] for name in _named("formula", list(formula.coefficients), given)}
     with refusing("The score"):
         score = formula.apply(matched(_predictors(used, len(subjects.score), ()), formula, "formula"))
@@ -142,7 +150,11 @@ def validate_score(
     found = Estimates(auc=empirical_auc(sample, "score", confidence))
     if formula.cutoff is not None:
         found.update(fixed_cutoff(sample, formula.cutoff, confidence).measures)
-    found.update(_with_slope(sample, None, confidence).measures)
+    if design == "cohort":
+        found.update(_with_slope(sample, None, confidence).measures)
+    else:
+        found = Estimates({name: each for name, each in found.items() if name not in AT_SAMPLE_PREVALENCE})
+        found["calibration_slope"] = risks.calibration_slope(sample, confidence)
     found["unscored"] = Estimate(sum(subjects.sizes) - sum(sample.sizes))
     return found
 
@@ -163,7 +175,7 @@ def calibration(
     probabilities of being negative.
     """
     check_confidence(confidence)
-    _check_prevalence(prevalence)
+    check_prevalence(prevalence)
     return _with_slope(_log_odds(is_positive, probability, direction, count, cluster), prevalence, confidence)
 
 
@@ -177,8 +189,8 @@ def decision_curve(
     count: ArrayLike | None = None,
 ) -> risks.DecisionCurve:
     """The net benefit of acting on the probabilities from each risk threshold on, and of treating everyone."""
-    _check_prevalence(prevalence)
-    levels = np.sort(numbers_from("thresholds", np.atleast_1d(thresholds)))
+    check_prevalence(prevalence)
+    levels = np.sort(numbers_from("thresholds", np.atleast_1d(array_from("thresholds", thresholds))))
     if not ((levels > 0) & (levels < 1)).all():
         raise InputError("thresholds must lie between 0 and 1.")
     return risks.decision_curve(_log_odds(is_positive, probability, direction, count, None), prevalence, levels)
@@ -193,7 +205,7 @@ def precision_recall(
     count: ArrayLike | None = None,
 ) -> PrecisionRecall:
     """The precision-recall curve of any marker, at a stated prevalence or else at the sample's."""
-    _check_prevalence(prevalence)
+    check_prevalence(prevalence)
     sample = sample_from(is_positive, score, direction, count, None)
     tally = sample.tally
     points = sample.sign * tally.values + 0.0, tally.rates[1, :-1], precision(tally, prevalence)
@@ -207,18 +219,23 @@ def _subjects(is_positive: ArrayLike, count: ArrayLike | None, cluster: ArrayLik
     return sample_from(truth, np.zeros(len(truth)), "higher", count, cluster)
 
 
-def _predictors(table: Columns, rows: int, categorical: Sequence[str]) -> list[Predictor]:
+def _by_name(table: Columns) -> dict[str, ArrayLike]:
     if not isinstance(table, Mapping | pd.DataFrame) or not len(table.keys()):
         raise InputError("Give the columns as a DataFrame, or as a dict such as {'age': ages, 'sex': sexes}.")
-    found = {str(name): _predictor(str(name), values, rows) for name, values in table.items()}
+    found: dict[str, ArrayLike] = {str(name): values for name, values in table.items()}
     if len(found) < len(table.keys()):
         raise InputError("Two of the columns have the same name.")
+    return found
+
+
+def _predictors(table: Columns, rows: int, categorical: Sequence[str]) -> list[Predictor]:
+    found = {name: _predictor(name, values, rows) for name, values in _by_name(table).items()}
     categorical = _named("categorical", categorical, found)
     return [as_categories(each) if name in categorical else each for name, each in found.items()]
 
 
 def _predictor(name: str, values: ArrayLike, rows: int) -> Predictor:
-    if np.shape(values) != (rows,):
+    if array_from(name, values).shape != (rows,):
         raise InputError(f"{name} must be a flat list of {rows} values, like is_positive.")
     cells = pd.Series(values)
     kind = pd.api.types.infer_dtype(cells)
@@ -233,7 +250,8 @@ def _predictor(name: str, values: ArrayLike, rows: int) -> Predictor:
 
 
 def _named(option: str, names: Iterable[str], columns: Collection[str]) -> list[str]:
-    listed = [names] if isinstance(names, str) else list(dict.fromkeys(map(str, names)))
+    several = isinstance(names, Iterable) and not isinstance(names, str)
+    listed = list(dict.fromkeys(map(str, names if several else [names])))
     for name in listed:
         if name not in columns:
             raise InputError(f"`{option}` names '{name}', which is not among the columns.{suggestion(name, columns)}")
@@ -258,8 +276,3 @@ def _with_slope(log_odds: Sample, prevalence: float | None, confidence: float) -
     found = risks.calibration(log_odds, prevalence, confidence)
     slope = risks.calibration_slope(log_odds, confidence)
     return replace(found, measures=Estimates(calibration_slope=slope, **found.measures))
-
-
-def _check_prevalence(prevalence: float | None) -> None:
-    if prevalence is not None:
-        check_between("prevalence", prevalence, 0, 1)

@@ -1,8 +1,8 @@
 """Keys that steer the analysis of each marker."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from rocanalysis.config.base import Keys, OneOrMany, Proportion
 
@@ -15,7 +15,13 @@ def _check_range(limits: tuple[float, float]) -> tuple[float, float]:
     return limits
 
 
+def _as_ranges(ranges: Any) -> Any:
+    """Lets a single range stand for a list of one."""
+    return [ranges] if isinstance(ranges, list | tuple) and ranges and isinstance(ranges[0], int | float) else ranges
+
+
 Range = Annotated[tuple[float, float], AfterValidator(_check_range)]
+Ranges = Annotated[list[Range], BeforeValidator(_as_ranges)]
 
 
 class MarkerMethods(Keys):
@@ -33,12 +39,20 @@ class MarkerMethods(Keys):
         "`auto` fits Box-Cox when all values are positive.",
     )
 
+    @field_validator("transform", mode="before")
+    @classmethod
+    def _refuse_yes_and_no(cls, transform: Any) -> Any:
+        """YAML reads `no` as False, which would pass for the lambda 0: the logarithm."""
+        if isinstance(transform, bool):
+            raise ValueError("Give auto, none, log, boxcox or a Box-Cox lambda.")
+        return transform
+
 
 class PartialAuc(Keys):
     """Ranges over which to report the partial area."""
 
-    fpr: list[Range] = Field([], description="Ranges of the false positive rate, such as `[[0, 0.2]]`.")
-    sensitivity: list[Range] = Field([], description="Ranges of sensitivity, such as `[[0.9, 1]]`.")
+    fpr: Ranges = Field([], description="Ranges of the false positive rate, such as `[[0, 0.2]]`.")
+    sensitivity: Ranges = Field([], description="Ranges of sensitivity, such as `[[0.9, 1]]`.")
 
 
 class MethodKeys(Keys):

@@ -1,8 +1,8 @@
 """Keys for choosing and judging cut-offs."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from rocanalysis.config.base import Keys, Labels, OneOrMany, Proportion
 
@@ -67,6 +67,11 @@ class DecisionKeys(Keys):
     )
     cutoff_rules: CutoffRules = Field(default_factory=CutoffRules, description="Further ways to choose a cut-off.")
     grey_zone: GreyZone | None = Field(None, description="Find a rule-out and a rule-in threshold.")
+
+    @field_validator("grey_zone", mode="before")
+    @classmethod
+    def _accept_yes_and_no(cls, keys: Any) -> Any:
+        return ({} if keys else None) if isinstance(keys, bool) else keys
 
     @model_validator(mode="after")
     def _costs_need_a_prevalence(self) -> Self:

@@ -37,6 +37,8 @@ class Score(Keys):
             raise ValueError(f"'{twice[0]}' is listed twice. `predictors` holds only what is added to `base`.")
         if unused := [name for name in self.log if name not in columns]:
             raise ValueError(f"'{unused[0]}' is in `log` but not in the score.{suggestion(unused[0], columns)}")
+        if named := [name for name in self.log if isinstance(self.coefficients.get(name), dict)]:
+            raise ValueError(f"'{named[0]}' holds categories, which have no logarithm.")
         return self
 
     def columns(self) -> list[str]:
@@ -77,6 +79,12 @@ class ModelKeys(Keys):
                 f"'{unused[0]}' is in `categorical` but in neither `covariates` nor a score."
                 f"{suggestion(unused[0], columns)}"
             )
+        return self
+
+    @model_validator(mode="after")
+    def _check_covariate_model(self) -> Self:
+        if self.covariate_model != "auto" and not self.covariates:
+            raise ValueError("`covariate_model` needs `covariates`: the columns to adjust for.")
         return self
 
     def model_columns(self) -> list[str]:

@@ -82,7 +82,7 @@ def _as_share(own: Estimate, sample: Sample, summary: Summary, confidence: float
     # On the arcsine scale, the angle between Wilson's limits has the tangent z / sqrt(size).
     angle = math.asin(math.sqrt(upper)) - math.asin(math.sqrt(lower))
     size = (critical_value(confidence) / math.tan(angle)) ** 2 + _SPARE_SUBJECTS
-    most = sample.sizes[not summary.mirror] if isinstance(summary, Height) else math.inf
+    most = sample.effective_sizes[not summary.mirror] if isinstance(summary, Height) else math.inf
     return Share.binomial(estimate, min(size, most))
 
 

@@ -26,8 +26,10 @@ def coefficient_estimates(
             value = Estimate(fit.coefficients[column])
             if cluster is not None:
                 found[column] = value.without_interval(_SEPARATED_CLUSTERS)
+            elif column:
+                found[column] = _profile(fit, place, confidence)
             else:
-                found[column] = _profile(fit, place, confidence) if column else value
+                found[column] = value.without_interval("the penalised likelihood is profiled for the predictors only")
         return found
     covariance, blind = (np.linalg.inv(fit.information), None) if cluster is None else _robust(fit, cluster)
     name, df = ("wald", math.inf) if cluster is None else ("cluster_robust", _cluster_df(fit, cluster))

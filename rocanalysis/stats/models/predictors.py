@@ -9,6 +9,9 @@ from rocanalysis.stats.arrays import Bools, Floats, Ints
 from rocanalysis.stats.estimate import UndefinedError
 from rocanalysis.stats.sample import Sample
 
+_DIGITS = 14
+_EXACT_POWERS = 22
+
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
@@ -48,17 +51,25 @@ class Formula:
         """The score of each row; NaN if a value is missing, or its category has no weight."""
         usable = complete_rows(predictors)
         total = np.full(np.count_nonzero(usable), self.intercept)
+        size = np.abs(total)
         # Term by term in the order of their names, so that the same formula always gives the same bits.
         for predictor in sorted((each.at(usable) for each in predictors), key=lambda each: each.name):
             weight = self.coefficients[predictor.name]
             if isinstance(weight, Mapping):
                 weights = np.array([weight.get(level, np.nan) for level in predictor.levels])
-                total += weights[predictor.values.astype(np.int64) - 1]
+                term = weights[predictor.values.astype(np.int64) - 1]
             else:
-                total += weight * predictor.numbers(log=predictor.name in self.log)
+                term = weight * predictor.numbers(log=predictor.name in self.log)
+            total, size = total + term, size + np.abs(term)
         score = np.full(len(usable), np.nan)
-        score[usable] = total
+        score[usable] = _as_on_paper(total, size)
         return score
+
+
+def _as_on_paper(total: Floats, size: Floats) -> Floats:
+    """A sum without the error of binary arithmetic, so that 0.7 + 0.1 ties with 0.8 and meets that cut-off."""
+    power = 10.0 ** np.clip(_DIGITS - 1 - np.floor(np.log10(size.clip(1e-300))), 0, _EXACT_POWERS)
+    return np.asarray(np.round(total * power) / power + 0.0)
 
 
 def complete_rows(predictors: Sequence[Predictor]) -> Bools:

@@ -100,7 +100,9 @@ def fit_score(
     subjects: Sample, recipe: Recipe, *, folds: int, repeats: int | None, seed: int, confidence: float
 ) -> FittedScore:
     """Fit on the rows of `subjects` that have every predictor. Raises UndefinedError."""
-    rows = in_order(subjects, recipe.predictors)
+    # By oriented values, so that negating a marker and its direction leaves the folds as they are.
+    oriented = [replace(each, values=recipe.markers.get(each.name, each.values)) for each in recipe.predictors]
+    rows = in_order(subjects, oriented)
     # Folds split subjects, not the rows that stand for several.
     rows = rows if subjects.count is None else np.repeat(rows, subjects.count[rows])
     sample = taken(replace(subjects, count=None), rows)
