@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
-from rocanalysis.report.numbers import has_estimate, level
-from rocanalysis.report.pair_view import Pair
+from rocanalysis.report.numbers import has_estimate, has_interval, level
+from rocanalysis.report.pair_view import LEADING, Pair
 from rocanalysis.report.references import cite
 from rocanalysis.report.sections.differences import BINORMAL
 from rocanalysis.report.text import Reference, Text, joined
 from rocanalysis.report.view import StudyView
 
+_GART = Reference(
+    "Gart JJ, Nam JM. Approximate interval estimation of the difference in binomial parameters: correction for "
+    "skewness and extension to multiple tables. Biometrics 1990;46:637–643."
+)
 _HOLM = Reference("Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65–70.")
 _MCNEMAR = Reference(
     "McNemar Q. Note on the sampling error of the difference between correlated proportions or percentages. "
@@ -42,7 +46,7 @@ def comparison_methods(view: StudyView, pairs: Sequence[Pair]) -> list[Text]:
     if not pairs:
         return []
     study, rows = view.study, [row for pair in pairs for row in pair.rows if has_estimate(row)]
-    methods, quantities = {row.method for row in rows}, {row.quantity for row in rows}
+    methods = {row.method for row in rows}
     classical = ("Obuchowski's", "obuchowski1997") if study.cluster else ("DeLong's", "delong1988")
     texts: list[Text] = [
         [
@@ -54,7 +58,8 @@ def comparison_methods(view: StudyView, pairs: Sequence[Pair]) -> list[Text]:
     if view.results.find_rows(quantity="auc_joint"):
         texts.append("Three or more AUCs were compared jointly by the corresponding chi-square test.")
     if any(row.method == "score" and ("_at_" in row.quantity or "partial" in row.quantity) for row in rows):
-        texts.append("Parts of the curves were compared in the same way, with correlations from the bootstrap.")
+        how: Text = ["with correlations from the bootstrap and an allowance for skewness", cite(_GART)]
+        texts.append(["Parts of the curves were compared in the same way, ", how, "."])
     if "mcnemar" in methods:
         adapted = ", their variance inflated for clustering" * bool(study.cluster)
         tests: Text = ["McNemar's test", cite(_MCNEMAR), " with Tango's interval", cite(_TANGO)]
@@ -67,7 +72,8 @@ def comparison_methods(view: StudyView, pairs: Sequence[Pair]) -> list[Text]:
         whole.append(["the chi-square test of the binormal parameters", cite(_METZ)])
     if whole:
         texts.append(["Whole curves were compared by ", joined(whole, " and by "), "."])
-    if study.equivalence and any(quantity.endswith("_equivalence") for quantity in quantities):
+    judged = [row for row in rows if row.quantity.endswith("_equivalence") and row.method in LEADING]
+    if study.equivalence and any(map(has_interval, judged)):
         alpha = level(study.equivalence.level(view.confidence))
         tests = ["two one-sided tests", cite(_SCHUIRMANN)]
         texts.append(["Equivalence was judged by ", tests, f" at {alpha} each, and non-inferiority by the lower one."])

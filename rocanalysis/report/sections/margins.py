@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rocanalysis.report.document import Block, Paragraph, Table
 from rocanalysis.report.numbers import (
     Style,
+    counted,
     estimate_cell,
     estimate_phrase,
     given,
@@ -58,24 +59,28 @@ class Judged:
     def finding(self) -> str:
         if len(self.pairs) == 1:
             return self._sentence(*self.pairs[0])
-        equivalent, noninferior = (self._shown(test) for test in _TESTS)
+        tested = [pair for pair, row in self.pairs if has_interval(row)]
+        if not tested:
+            return f"Equivalence in {self.measure.name} could not be tested ({self.pairs[0][1].note})."
+        untested = len(self.pairs) - len(tested)
+        equivalent, noninferior = (self._shown(tested, test) for test in _TESTS)
         pair = self.pairs[0][0]
         to_reference = pair.rows[0].versus == pair.view.study.reference
         which = f"to {pair.names[1]}" if to_reference else "of the one listed first to the other"
         return (
             f"In {self.measure.name}, equivalence within {self.span} was shown for {equivalent}, "
             f"and non-inferiority {which} for {noninferior}."
-        )
+        ) + f" {counted(untested, 'further pair')} could not be tested." * bool(untested)
 
-    def _shown(self, test: str) -> str:
-        rows = compared([pair for pair, _ in self.pairs], self.measure, test)
+    def _shown(self, tested: Sequence[Pair], test: str) -> str:
+        rows = compared(tested, self.measure, test)
         shown = [pair for pair, row in rows if row.p_value < self.alpha]
         standing = sum(row.p_adjusted < self.alpha for _, row in rows)
         link = " with " if test == "equivalence" else " against "
         named = [f"{pair.context}: " * bool(pair.context) + link.join(pair.names) for pair in shown]
         remarks = named * (len(shown) <= _MOST_NAMED)
         remarks += [f"{standing or 'none'} after Holm's adjustment"] * (standing < len(shown))
-        return f"{len(shown) or 'none'} of {len(rows)} pairs" + f" ({'; '.join(remarks)})" * bool(remarks)
+        return f"{len(shown) or 'none'} of {counted(len(rows), 'pair')}" + f" ({'; '.join(remarks)})" * bool(remarks)
 
     def _sentence(self, pair: Pair, row: Row) -> str:
         (first, second), subject = pair.names, pair.subject(self.measure)
@@ -111,6 +116,8 @@ def margin_blocks(pairs: Sequence[Pair]) -> list[Block]:
 
 
 def _forest(each: Judged) -> Sequence[Block]:
+    if not any(has_interval(row) for _, row in each.pairs):
+        return []
     name, ci = each.measure.name, f"{level(each.confidence)} CI"
     rows = [forest_row(pair.label, row, each.style) for pair, row in each.pairs]
     caption = (
