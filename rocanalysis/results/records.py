@@ -119,10 +119,10 @@ class MarkerInfo(Record):
     def rule_text(self, cutoff: float, direction: Literal["higher", "lower"] | None = None) -> str:
         """The values that test positive, such as '≥ 303'."""
         higher = (direction or self.direction) == "higher"
-        if higher and self.above is not None and cutoff > self.above:
-            return f"> {exact_text(self.above)}"
-        if not higher and self.below is not None and cutoff < self.below:
-            return f"< {exact_text(self.below)}"
+        if self.above is not None and cutoff > self.above:
+            return f"> {exact_text(self.above)}" if higher else "≤ inf"
+        if self.below is not None and cutoff < self.below:
+            return "≥ -inf" if higher else f"< {exact_text(self.below)}"
         return f"{'≥' if higher else '≤'} {self.value_text(cutoff)}"
 
 
