@@ -20,7 +20,7 @@ from rocanalysis.stats.compare.areas import Areas
 from rocanalysis.stats.compare.binary import MEASURES, Verdicts, exact_mcnemar, paired_difference, unpaired_difference
 from rocanalysis.stats.compare.binormal import BinormalPair, Fitted
 from rocanalysis.stats.compare.difference import Difference, Tested
-from rocanalysis.stats.compare.overall_cutoff import measures_with_optimism
+from rocanalysis.stats.compare.overall_cutoff import difference_at_chosen_cutoff, measures_with_optimism
 from rocanalysis.stats.compare.resampled import Redrawn, bootstrap_difference, crossing, summary_difference
 from rocanalysis.stats.compare.venkatraman import venkatraman
 from rocanalysis.stats.cutoffs import chosen_cutoff
@@ -58,7 +58,9 @@ def judge(name: str, difference: Difference, truth: float) -> Outcomes:
         if math.isnan(wide.lower):
             return
         covered, low, high = wide.lower <= truth <= wide.upper, narrow.lower > truth, narrow.upper < truth
-    yield from ((name, "coverage", covered), (name, "margin low", low), (name, "margin high", high))
+    yield name, "coverage", covered
+    if not (isinstance(difference, Tested) and difference.no_margins):
+        yield from ((name, "margin low", low), (name, "margin high", high))
     if truth == 0:
         yield name, "size", not covered
 
@@ -142,7 +144,7 @@ def overall_cutoff(design: Comparison, samples: list[Sample], run: int) -> Outco
     truths = [population.rates(cutoff)[1] for population in design.populations]
     found = measures_with_optimism(Table.of(samples[1], whole.score >= cutoff), optimism, 0.95)["sensitivity"]
     yield "Overall cut-off: a subgroup's sensitivity", "coverage", found.lower <= truths[1] <= found.upper
-    difference = unpaired_difference(*(Verdicts(sample, 1, whole.score >= cutoff) for sample in samples))
+    difference = difference_at_chosen_cutoff(*(Verdicts(sample, 1, whole.score >= cutoff) for sample in samples))
     yield from judge("Overall cut-off: the difference", difference, truths[0] - truths[1])
 
 

@@ -35,6 +35,8 @@ def analyse_smooth(marker: MarkerRun, findings: Findings) -> None:
 
 def _distribution_pair(marker: MarkerRun, method: str, findings: Findings) -> None:
     marker.require_measured_values()
+    if method == "unbiased" and marker.sample.effective_sizes != marker.sample.sizes:
+        raise UndefinedError("it is unbiased only for independent rows")
     scale = marker.normal_model.scale if method in ASSUME_NORMALITY else None
     pair = fit(method, *classes(marker.sample.tally), scale)
     fpr, sensitivity = pair.curve()

@@ -14,11 +14,12 @@ from rocanalysis.config import Study
 from rocanalysis.ingest.dataset import Dataset, Grouping
 from rocanalysis.stats.accuracy import AT_SAMPLE_PREVALENCE, Table, measures
 from rocanalysis.stats.compare.binary import MEASURES, unpaired_difference
-from rocanalysis.stats.compare.overall_cutoff import measures_with_optimism
+from rocanalysis.stats.compare.overall_cutoff import difference_at_chosen_cutoff, measures_with_optimism
 from rocanalysis.stats.estimate import Estimates
 
 MOST_COMPARED_IN_FULL = 6
 """With more subgroups than this, their pairs are compared by AUC alone."""
+Rules = dict[str, tuple[float, float] | None]
 
 
 def analyse_subgroups(markers: list[MarkerRun], dataset: Dataset, study: Study, findings: Findings) -> None:
@@ -36,21 +37,21 @@ def analyse_subgroups(markers: list[MarkerRun], dataset: Dataset, study: Study, 
                 for setting, optimism in rules.items():
                     _apply_rule(side.run, setting, optimism, grouping, about)
             field = Field([side for side in sides if not side.run.lacks_a_class], study)
-            _compare(field, dict(zip(grouping.names, sides, strict=True)), [*rules], grouping, differences)
+            _compare(field, dict(zip(grouping.names, sides, strict=True)), rules, grouping, differences)
             if len(field.sides) > 2:
                 sizes = _pooled_sizes(field.sides, grouping)
                 field.add_joint_test(findings.about(sizes, marker=marker.name, group=column))
         findings.rows.extend(with_holm(differences.rows))
 
 
-def _overall_rules(marker: MarkerRun, findings: Findings) -> dict[str, tuple[float, float] | None]:
+def _overall_rules(marker: MarkerRun, findings: Findings) -> Rules:
     """The leading cut-offs. A chosen one comes with how far it flatters specificity and sensitivity."""
     overall = {
         (row.quantity, row.setting): row.estimate
         for row in findings.rows
         if row.key[:3] == ("", marker.name, "") and row.method == "empirical"
     }
-    rules: dict[str, tuple[float, float] | None] = {}
+    rules: Rules = {}
     for rule in findings.rules:
         if rule.marker == marker.name and rule.kind in ("youden", "fixed") and rule.setting in marker.cutoffs:
             on_negatives, on_positives = (
@@ -88,9 +89,7 @@ def _apply_rule(
     add_measures(run, Estimates(kept), setting, findings)
 
 
-def _compare(
-    field: Field, sides: dict[str, Side], rules: Sequence[str], grouping: Grouping, findings: Findings
-) -> None:
+def _compare(field: Field, sides: dict[str, Side], rules: Rules, grouping: Grouping, findings: Findings) -> None:
     for (name, first), (versus, second) in combinations(sides.items(), 2):
         sizes = _pooled_sizes([first, second], grouping)
         about = findings.about(sizes, marker=first.run.name, group=name, versus=versus)
@@ -102,17 +101,18 @@ def _compare(
                 field.compare_curves(pair, about)
         else:
             add_undefined(about, field.study, "one of the subgroups lacks a class")
-        for setting in rules if in_full else ():
-            _compare_rule(first, second, setting, grouping, about)
+        for setting, optimism in rules.items() if in_full else ():
+            _compare_rule(first, second, setting, grouping, about, chosen=optimism is not None)
 
 
-def _compare_rule(first: Side, second: Side, setting: str, grouping: Grouping, findings: Findings) -> None:
+def _compare_rule(
+    first: Side, second: Side, setting: str, grouping: Grouping, findings: Findings, *, chosen: bool
+) -> None:
+    compare = difference_at_chosen_cutoff if chosen else unpaired_difference
     for status in (1,) if grouping.cases_only else (1, 0):
         if first.run.sample.sizes[status] and second.run.sample.sizes[status]:
             verdicts = (side.verdicts(status, side.run.cutoffs[setting]) for side in (first, second))
-            add_difference(
-                findings, first.run.study, MEASURES[status], "score", unpaired_difference(*verdicts), setting
-            )
+            add_difference(findings, first.run.study, MEASURES[status], "score", compare(*verdicts), setting)
 
 
 def _pooled_sizes(sides: Sequence[Side], grouping: Grouping) -> tuple[int, int]:

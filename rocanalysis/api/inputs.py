@@ -34,7 +34,7 @@ def unchecked_sample(
     if subjects is not None:
         values = np.where(subjects > 0, values, np.nan)
     sign = 1 if direction == "higher" else -1
-    clusters = None if cluster is None else codes_from("cluster", cluster, len(truth))
+    clusters = None if cluster is None else _clusters(cluster, len(truth))
     return Sample(truth, values if sign == 1 else 0.0 - values, sign, subjects, clusters)
 
 
@@ -173,6 +173,15 @@ def _check_shape(name: str, shape: tuple[int, ...], length: int | None) -> None:
         raise InputError(f"{name} must be a flat list, not an array of shape {shape}.")
     if length is not None and shape[0] != length:
         raise InputError(f"{name} has {shape[0]} values but is_positive has {length}.")
+
+
+def _clusters(cluster: ArrayLike, length: int) -> Ints:
+    """Numbered as a study numbers identifiers, as text, so that both draw the same resamples."""
+    codes = codes_from("cluster", cluster, length)
+    rows = np.zeros(codes.max(initial=-1) + 1, np.int64)
+    rows[codes] = np.arange(length)
+    names = np.strings.lower(np.asarray(cluster)[rows].astype(str))
+    return np.argsort(np.argsort(names, kind="stable"))[codes].astype(np.int64)
 
 
 def _counts(count: ArrayLike, length: int) -> Ints:

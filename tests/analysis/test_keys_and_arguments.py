@@ -109,6 +109,11 @@ def test_without_a_rule_in_threshold_even_infinite_results_stay_undecided():
     assert found["grey_zone_share"].estimate == approx(0.2 + 0.8 / 4)
 
 
+def test_the_unbiased_estimator_is_withheld_for_repeated_visits():
+    estimates = analysed(columns={"subject": np.arange(40) // 2}, cluster="subject").estimates
+    assert "independent rows" in row(estimates, "auc", "unbiased").note
+
+
 def test_a_float32_value_meets_the_cutoff_that_it_prints_as():
     found = roc.cutoff([0, 1, 1], np.float32([0.3, 0.7, 0.9]), at=0.7)
     assert (found.cutoff.estimate, found.measures["true_positives"].estimate) == (0.7, 2)
@@ -127,3 +132,15 @@ def test_a_published_score_adds_up_as_on_paper():
 def test_ratings_are_adjusted_alike_in_a_study_and_alone():
     in_study = row(analysed("grade", covariates="z").estimates, "adjusted_auc", "janes_pepe")
     assert roc.adjusted_roc(TRUTH, GRADE, {"z": OTHER}).auc.estimate == in_study.estimate
+
+
+def test_margins_are_not_tested_where_one_sided_tests_err_too_often():
+    result = analysed(
+        {"x": {"cutoffs": 0.5}}, {"arm": np.arange(40) % 4 > 0}, groups="arm", equivalence={"sensitivity": 0.2}
+    )
+    tests = result.estimates.query("quantity.str.endswith('_noninferiority')").set_index("setting")
+    assert tests.p_value.notna().to_dict() == {
+        "specificity 0.9, margin 0.2": False,
+        "youden, margin 0.2": False,
+        "fixed 0.5, margin 0.2": True,
+    }

@@ -41,6 +41,8 @@ class Tested:
     largest: float = 1
     df: float = math.inf
     note: str = ""
+    no_margins: str = ""
+    """Why a one-sided test would err too often, if so."""
 
     def statistic(self, null: float) -> float:
         gap, variance = self.estimate - null, self.variance(null) if abs(null) < self.largest else 0
@@ -96,8 +98,10 @@ def contrast_variance(covariance: Floats) -> float:
 
 def margin_tests(difference: Difference, margins: Margins, alpha: float) -> Estimates:
     """Two one-sided tests (Schuirmann 1987), and the lower one alone, with the 1 - 2 alpha interval that they match."""
-    if isinstance(difference, Tested) and max(-margins[0], margins[1]) >= difference.largest:
-        difference = Withheld.because("no difference could exceed the margin", difference.estimate)
+    if isinstance(difference, Tested):
+        too_wide = "no difference could exceed the margin" * (max(-margins[0], margins[1]) >= difference.largest)
+        if reason := too_wide or difference.no_margins:
+            difference = Withheld.because(reason, difference.estimate)
     low, high = (difference.against(margin, 1 - 2 * alpha) for margin in margins)
     above, below = _one_sided(low, low.estimate > margins[0]), _one_sided(high, high.estimate < margins[1])
     weaker = max(above, below, key=lambda test: test.p_value)

@@ -1,15 +1,25 @@
 """How a cut-off that was chosen in the whole sample performs in one subgroup."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from rocanalysis.stats.accuracy import Table, measures
-from rocanalysis.stats.compare.binary import MEASURES
+from rocanalysis.stats.compare.binary import MEASURES, Verdicts, unpaired_difference
+from rocanalysis.stats.compare.difference import Difference, Tested
 from rocanalysis.stats.estimate import Estimates
 from rocanalysis.stats.optimism import spanning
 
 _NOT_VALIDATED = "the cut-off was chosen on these data and could not be validated"
+
+
+def difference_at_chosen_cutoff(first: Verdicts, second: Verdicts) -> Difference:
+    """The choice flatters most the subgroup with most subjects near the cut-off, which tilts one-sided tests."""
+    found = unpaired_difference(first, second)
+    return (
+        replace(found, no_margins="a margin needs a cut-off fixed in advance") if isinstance(found, Tested) else found
+    )
 
 
 def measures_with_optimism(table: Table, optimism: tuple[float, float], confidence: float) -> Estimates:

@@ -21,6 +21,7 @@ from rocanalysis.stats.summaries import Height, Summary
 _FPR = np.array([0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95])
 _SPARE_SUBJECTS = 3
 """One curve's interval allows for steps and skewness that largely cancel in a difference. Set by simulation."""
+_FEWEST_FOR_MARGINS = 10
 _SMALLEST_CROSSING = 0.02
 """A curve that is ahead by less sensitivity than this is not worth a caution, however large the sample."""
 
@@ -73,7 +74,12 @@ def summary_difference(
     correlation = float(correlations(covariance, samples, 2 if isinstance(summary, Height) else 1)[0, 1])
     one, other = (_as_share(*each, summary, confidence) for each in zip(own, samples, strict=True))
     se = math.sqrt(contrast_variance(covariance))
-    return replace(score_difference(one, other, correlation, se, summary.maximum), note=first.resamples.note)
+    few = min(min(sample.units) for sample in samples) < _FEWEST_FOR_MARGINS
+    return replace(
+        score_difference(one, other, correlation, se, summary.maximum, skewed=True),
+        note=first.resamples.note,
+        no_margins=f"a margin for a part of the curve needs {_FEWEST_FOR_MARGINS} subjects in each class" * few,
+    )
 
 
 def _as_share(own: Estimate, sample: Sample, summary: Summary, confidence: float) -> Share:

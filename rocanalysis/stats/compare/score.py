@@ -31,16 +31,34 @@ class Share:
         return 1 / self.variance(0.5)
 
 
-def score_difference(first: Share, second: Share, correlation: float, se: float, top: float = 1) -> Tested:
-    """first - second, times `top`."""
+def score_difference(
+    first: Share, second: Share, correlation: float, se: float, top: float = 1, *, skewed: bool = False
+) -> Tested:
+    """first - second, times `top`. `skewed` allows for the long tail of binomial shares near 0 and 1."""
     ratio = second.weight / first.weight
 
     def variance(null: float) -> float:
         likeliest = _likeliest_first(first.estimate, second.estimate, ratio, null / top)
-        one, other = first.variance(likeliest), second.variance(min(max(likeliest - null / top, 0), 1))
-        return top**2 * (one + other - 2 * correlation * math.sqrt(one * other))
+        its_pair = min(max(likeliest - null / top, 0), 1)
+        one, other = first.variance(likeliest), second.variance(its_pair)
+        total = one + other - 2 * correlation * math.sqrt(one * other)
+        if skewed and total > 0:
+            # A binomial share's third cumulant is its variance times (1 - 2 t) / n, and `weight` is 4 n.
+            third = 4 * (one * (1 - 2 * likeliest) / first.weight - other * (1 - 2 * its_pair) / second.weight)
+            z = (first.estimate - second.estimate - null / top) / math.sqrt(total)
+            total *= _long_tail(z, third / (one + other) ** 1.5) ** 2
+        return top**2 * total
 
     return Tested(top * (first.estimate - second.estimate), se, "score", variance, top)
+
+
+def _long_tail(z: float, skewness: float) -> float:
+    """The factor by which skewness inflates a statistic in the longer tail (Gart and Nam 1990); 1 in the other."""
+    bend = math.copysign(1, z) * skewness / 6
+    if abs(z) <= 1 or bend <= 0:
+        return 1
+    # The root of |z| = x + bend (x^2 - 1), Cornish and Fisher's expansion.
+    return abs(z) * (1 + math.sqrt(1 + 4 * bend * (abs(z) + bend))) / (2 * (abs(z) + bend))
 
 
 def correlations(covariance: Floats, samples: Sequence[Sample], doubt: int = 1) -> Floats:
