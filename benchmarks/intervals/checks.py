@@ -24,6 +24,7 @@ from rocanalysis.stats.ordinal import fit_ordinal
 from rocanalysis.stats.resampling import Resamples, resample
 from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.summaries import Height, PartialArea, Summary
+from rocanalysis.stats.two_sided import two_sided_rule
 
 LEVEL = 0.95
 AREAS = (PartialArea("fpr", 0, 0.2), PartialArea("fpr", 0.1, 0.3), PartialArea("sensitivity", 0.9, 1))
@@ -123,6 +124,13 @@ def chosen(name: str, design: Design, rng: np.random.Generator) -> Trials:
         yield from _trial(f"cutoff, {name}", result.cutoff, truths.cutoff(design.population, RULES[name]))
         achieved = truths.measures(*design.population.rates(result.cutoff.estimate))
         yield from _measures("a chosen cut-off", result.measures, achieved, name)
+
+
+def two_sided(design: Design, rng: np.random.Generator) -> Trials:
+    with suppress(UndefinedError):
+        rule = two_sided_rule(_resamples(design.draw(rng), _FOR_MEANS, rng), LEVEL)
+        achieved = truths.measures(*(1 - design.population.rates(rule.low) + design.population.rates(rule.high)))
+        yield from _measures("a two-sided rule", rule.measures, achieved, "")
 
 
 def _fixed_cutoffs(design: Design) -> dict[str, float]:

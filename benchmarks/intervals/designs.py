@@ -99,6 +99,12 @@ def rank_designs() -> Iterator[Design]:
             yield Design("unseen", family, auc, _UNSEEN_SIZES[(index + 2 * step) % 4])
 
 
+def two_sided_designs() -> Iterator[Design]:
+    """Positives that lie on both sides of the negatives."""
+    for cell in product(("SD doubled", "SD ratio 4"), (0.55,), _SIZES):
+        yield Design("hard", *cell)
+
+
 def binormal_designs() -> Iterator[Design]:
     """Classes that are normal after a Box-Cox transform, or as they are."""
     for cell in product(("normal", "SD doubled"), _AUCS, _SIZES):

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.intervals import checks
-from benchmarks.intervals.designs import Design, binormal_designs, rank_designs, rating_designs
+from benchmarks.intervals.designs import Design, binormal_designs, rank_designs, rating_designs, two_sided_designs
 
 Check = Callable[[Design, np.random.Generator], checks.Trials]
 
@@ -30,6 +30,7 @@ PARTS = {
     "auc": Part("The empirical AUC", [checks.auc], _RANKED, 1500),
     "curve": Part("Parts of the empirical curve", [checks.curve], _RANKED, 250),
     "chosen": Part("Cut-offs chosen on the data", _CHOSEN, _NOT_BINARY, 120),
+    "two_sided": Part("Two-sided rules", [checks.two_sided], list(two_sided_designs()), 400),
     "fixed": Part("Cut-offs fixed in advance", [checks.fixed], _RANKED, 400),
     "cohort": Part("Measures at a cohort's own prevalence", [checks.cohort], _RANKED, 150),
     "binormal": Part("The binormal curve", [checks.binormal], _BINORMAL, 250),

@@ -41,9 +41,12 @@ class BinormalCurve:
     def parameters(self, confidence: float) -> Estimates:
         se_a, se_b = np.sqrt(np.diag(self.covariance))
         log_b = wald(math.log(self.b), se_b / self.b, confidence, name="delta_log", df=self.parameter_df)
+        # A handful of subjects can leave b without any finite upper limit.
+        with np.errstate(over="ignore"):
+            b = mapped_back(log_b, np.exp, self.b, se_b)
         return Estimates(
             binormal_a=self.vetted(wald(self.a, se_a, confidence, name="delta", df=self.parameter_df)),
-            binormal_b=self.vetted(mapped_back(log_b, np.exp, self.b, se_b)),
+            binormal_b=self.vetted(b),
         )
 
     def gradient(self, summary: Summary) -> Floats:

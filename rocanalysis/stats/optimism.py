@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from rocanalysis.stats.accuracy import Table, measures
-from rocanalysis.stats.arrays import Counts, Floats
-from rocanalysis.stats.compiled import compiled
+from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.estimate import Estimate, Estimates
 from rocanalysis.stats.resampling import Resamples, Scheme
-from rocanalysis.stats.rules import _ROUNDING, Rule, _loss
+from rocanalysis.stats.rules import Rule, choose_in_resamples
 
 _MULTIPLES = (1, 1.5)
 """The bootstrap finds only about two thirds of the optimism in a maximum, so the limits allow for both."""
@@ -20,7 +19,9 @@ def rates_and_optimism(resamples: Resamples, rule: Rule) -> tuple[Floats, Floats
     and the mean by which those in the resample exceed the whole sample's (Efron 1983).
     """
     terms = rule.terms
-    found = resamples.apply(lambda drawn, rest: _choose(drawn, rest, terms), Scheme.STRATIFIED, Scheme.LEFT_OUT)
+    found = resamples.apply(
+        lambda drawn, rest: choose_in_resamples(drawn, rest, terms), Scheme.STRATIFIED, Scheme.LEFT_OUT
+    )
     found = found[~np.isnan(found[:, :2]).any(axis=1)]
     in_sample = resamples.tally.rates[:, found[:, 4].astype(np.int64)].T
     return found[:, 2:4], (found[:, :2] - in_sample).sum(axis=0) / max(len(found), 1)
@@ -45,28 +46,3 @@ def spanning(apparent: Estimate, limits: list[Estimate], suffix: str) -> Estimat
     # The longer name is that of the modified interval, if any of them is.
     name = max((each.interval for each in limits), key=len)
     return replace(apparent, lower=lower, upper=upper, interval=f"{name}_{suffix}")
-
-
-@compiled
-def _choose(drawn: Counts, left_out: Counts, terms: tuple[float, float, float, float, float]) -> Floats:
-    """For each resample: both rates in it, both among those left out, and the index of its best cut-off."""
-    found = np.empty((len(drawn), 5))
-    for row in range(len(drawn)):
-        negatives, positives = drawn[row, 0], drawn[row, 1]
-        n0 = n1 = 0.0
-        for k in range(len(negatives)):
-            n0 += negatives[k]
-            n1 += positives[k]
-        per_negative, per_positive = 1 / n0, 1 / n1
-        false = true = left_false = left_true = 0.0
-        best, least = (0.0, 0.0, 0.0, 0.0, len(negatives)), _loss(1.0, 0.0, *terms)
-        for k in range(len(negatives) - 1, -1, -1):
-            false += negatives[k]
-            true += positives[k]
-            left_false += left_out[row, 0, k]
-            left_true += left_out[row, 1, k]
-            loss = _loss(1 - true * per_positive, false * per_negative, *terms)
-            if loss <= least + _ROUNDING and positives[k] > 0:
-                best, least = (false, true, left_false, left_true, k), loss
-        found[row] = best[0] / n0, best[1] / n1, best[2] / left_false, best[3] / left_true, float(best[4])
-    return found

@@ -102,26 +102,26 @@ def optima(tally: Tally, rule: Rule) -> Ints:
     return best[:1] if rule.constrained else best
 
 
-def left_out_rates(drawn: Counts, left_out: Counts, rule: Rule) -> Floats:
-    """For each resample, the false and true positive rates among those left out, at the cut-off it chooses."""
-    return _left_out_rates(drawn, left_out, rule.terms)
-
-
 @compiled
-def _left_out_rates(drawn: Counts, left_out: Counts, terms: tuple[float, float, float, float, float]) -> Floats:
-    rates = np.empty((len(drawn), 2))
+def choose_in_resamples(drawn: Counts, left_out: Counts, terms: tuple[float, float, float, float, float]) -> Floats:
+    """For each resample: both rates in it, both among those left out, and the index of its best cut-off."""
+    found = np.empty((len(drawn), 5))
     for row in range(len(drawn)):
         negatives, positives = drawn[row, 0], drawn[row, 1]
-        per_negative, per_positive = 1 / negatives.sum(), 1 / positives.sum()
-        false = true = 0.0
-        best, least = len(negatives), _loss(1.0, 0.0, *terms)
+        n0 = n1 = 0.0
+        for k in range(len(negatives)):
+            n0 += negatives[k]
+            n1 += positives[k]
+        per_negative, per_positive = 1 / n0, 1 / n1
+        false = true = left_false = left_true = 0.0
+        best, least = (0.0, 0.0, 0.0, 0.0, len(negatives)), _loss(1.0, 0.0, *terms)
         for k in range(len(negatives) - 1, -1, -1):
             false += negatives[k]
             true += positives[k]
+            left_false += left_out[row, 0, k]
+            left_true += left_out[row, 1, k]
             loss = _loss(1 - true * per_positive, false * per_negative, *terms)
             if loss <= least + _ROUNDING and positives[k] > 0:
-                best, least = k, loss
-        for status in range(2):
-            above = left_out[row, status, best:].sum()
-            rates[row, status] = above / (above + left_out[row, status, :best].sum())
-    return rates
+                best, least = (false, true, left_false, left_true, k), loss
+        found[row] = best[0] / n0, best[1] / n1, best[2] / left_false, best[3] / left_true, float(best[4])
+    return found
