@@ -7,7 +7,6 @@ from typing import Literal
 
 from scipy import special
 
-from rocanalysis.stats.curve import area
 from rocanalysis.stats.delong import AreaVariance, area_variance, hanley_mcneil_variance
 from rocanalysis.stats.estimate import Estimate
 from rocanalysis.stats.intervals import (
@@ -19,7 +18,7 @@ from rocanalysis.stats.intervals import (
     two_sided_p,
     wald,
 )
-from rocanalysis.stats.resampling import Resamples, Scheme
+from rocanalysis.stats.resampling import Resamples
 from rocanalysis.stats.sample import Sample
 
 FormulaInterval = Literal["score", "wald", "logit", "hanley_mcneil"]
@@ -39,8 +38,7 @@ def bootstrap_auc(resamples: Resamples, confidence: float) -> Estimate:
     plain = empirical_auc(resamples.sample, "wald", confidence)
     if resamples.sample.no_interval:
         return plain
-    draws = resamples.apply(area, Scheme.STRATIFIED)
-    result = percentile(plain.estimate, draws, confidence, name="bootstrap", null=CHANCE)
+    result = percentile(plain.estimate, resamples.areas(), confidence, name="bootstrap", null=CHANCE)
     return replace(result, se=plain.se).noting(resamples.note)
 
 

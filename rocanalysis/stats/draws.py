@@ -42,20 +42,27 @@ def _below(bits: np.uint64, size: int) -> np.uint64:
 
 
 @compiled
-def times_drawn(seed: int, first: int, stop: int, bounds: Ints) -> Floats:
-    """How often each unit is drawn when every stratum, between two `bounds`, is resampled to its own size."""
-    weights = np.zeros((stop - first, bounds[-1]))
+def times_drawn(seed: int, first: int, stop: int, bounds: Ints, places: Ints, width: int) -> Floats:
+    """Resample every stratum, between two `bounds`, to its own size, and count each draw at its unit's place.
+
+    A stratum whose places are negative is passed over.
+    """
+    weights = np.zeros((stop - first, width))
     for replicate in range(first, stop):
+        drawn = weights[replicate - first]
         for stratum in range(len(bounds) - 1):
-            drawn = weights[replicate - first, bounds[stratum] : bounds[stratum + 1]]
-            state, size = _stream(seed, replicate, stratum), len(drawn)
+            # Unsigned indices skip the check for negative ones.
+            place = places[bounds[stratum] : bounds[stratum + 1]].view(np.uint64)
+            state, size = _stream(seed, replicate, stratum), len(place)
+            if size == 0 or places[bounds[stratum]] < 0:
+                continue
             for _ in range(size // 2):
                 state += _STEP
                 bits = _mix(state)
-                drawn[_below(bits >> _HALF, size)] += 1
-                drawn[_below(bits & _LOW_HALF, size)] += 1
+                drawn[place[_below(bits >> _HALF, size)]] += 1
+                drawn[place[_below(bits & _LOW_HALF, size)]] += 1
             if size % 2:
-                drawn[_below(_mix(state + _STEP) >> _HALF, size)] += 1
+                drawn[place[_below(_mix(state + _STEP) >> _HALF, size)]] += 1
     return weights
 
 

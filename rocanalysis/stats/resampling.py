@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from rocanalysis.stats.arrays import Counts, Floats
+from rocanalysis.stats.curve import area
 from rocanalysis.stats.draws import exponential_weights, times_drawn
 from rocanalysis.stats.parallel import side_by_side
 from rocanalysis.stats.sample import Sample, Tally
-from rocanalysis.stats.units import BATCHES, Layout, lay_out
+from rocanalysis.stats.units import BATCHES, Layout, Subjects, by_runs, lay_out
 
 _CHUNK_CELLS = 100_000
 _BATCHED_CHUNK = 250
@@ -62,21 +63,34 @@ class Resamples:
 
         return np.concatenate(side_by_side(of_chunk, range(0, self.replicates, step)))
 
+    def areas(self) -> Floats:
+        """The AUC of every stratified replicate."""
+        contents = self.layout.contents[self.index]
+        if not isinstance(contents, Subjects):
+            return self.apply(area, Scheme.STRATIFIED)
+        tally, contents = by_runs(self.tally, contents)
+        merged = Layout(self.layout.bounds, [tally], [contents], batched=False)
+        return Resamples(self.sample, self.replicates, self.seed, merged, 0).apply(area, Scheme.STRATIFIED)
+
     def _counts(self, scheme: Scheme, first: int, stop: int) -> Counts:
         if (scheme, first) in self._kept:
             return self._kept[scheme, first]
-        if scheme is Scheme.BAYESIAN:
-            weights = exponential_weights(self.seed, first, stop, int(self.layout.bounds[-1]))
-        else:
-            weights = times_drawn(self.seed, first, stop, self.layout.bounds)
-            if scheme is Scheme.LEFT_OUT:
-                weights = (weights == 0).astype(np.float64)
-        counts = self.layout.contents[self.index].totals(weights).reshape(stop - first, 2, -1)
+        counts = self._totals(scheme, first, stop).reshape(stop - first, 2, -1)
         if scheme is Scheme.BAYESIAN:
             counts = _with_prior(counts, self._prior[first:stop], *self._overlap)
         if self.replicates * self.tally.counts.size <= _KEPT_CELLS:
             self._kept[scheme, first] = counts
         return counts
+
+    def _totals(self, scheme: Scheme, first: int, stop: int) -> Floats:
+        bounds, contents = self.layout.bounds, self.layout.contents[self.index]
+        units = int(bounds[-1])
+        if scheme is Scheme.BAYESIAN:
+            return contents.totals(exponential_weights(self.seed, first, stop, units))
+        if scheme is Scheme.STRATIFIED and isinstance(contents, Subjects):
+            return times_drawn(self.seed, first, stop, bounds, contents.slot, contents.slots)
+        weights = times_drawn(self.seed, first, stop, bounds, np.arange(units), units)
+        return contents.totals(weights if scheme is Scheme.STRATIFIED else (weights == 0).astype(np.float64))
 
     @cached_property
     def _prior(self) -> Floats:

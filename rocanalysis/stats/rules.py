@@ -123,5 +123,7 @@ def choose_in_resamples(drawn: Counts, left_out: Counts, terms: tuple[float, flo
             loss = _loss(1 - true * per_positive, false * per_negative, *terms)
             if loss <= least + _ROUNDING and positives[k] > 0:
                 best, least = (false, true, left_false, left_true, k), loss
-        found[row] = best[0] / n0, best[1] / n1, best[2] / left_false, best[3] / left_true, float(best[4])
+        # One by one: assigning a whole row would take seconds more to compile.
+        found[row, 0], found[row, 1], found[row, 4] = best[0] / n0, best[1] / n1, best[4]
+        found[row, 2], found[row, 3] = best[2] / left_false, best[3] / left_true
     return found

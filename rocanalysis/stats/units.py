@@ -6,6 +6,7 @@ units, so their resamples are paired wherever their rows are.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -34,6 +35,22 @@ class Entries:
 
 
 @dataclass(frozen=True)
+class Subjects:
+    """The same for units of one subject: each one's slot, or -1 if this sample lacks it."""
+
+    slot: Ints
+    slots: int
+
+    def totals(self, weights: Floats) -> Floats:
+        return self._entries.totals(weights)
+
+    @cached_property
+    def _entries(self) -> Entries:
+        units = np.flatnonzero(self.slot >= 0)
+        return Entries(units, self.slot[units], np.ones(len(units)), self.slots)
+
+
+@dataclass(frozen=True)
 class Hands:
     """The same for batches, which hold subjects at most slots: a (units, slots) block for each stratum."""
 
@@ -52,7 +69,7 @@ class Layout:
     bounds: Ints
     """Where each stratum's units start, and where the last one's end."""
     tallies: list[Tally]
-    contents: Sequence[Entries | Hands]
+    contents: Sequence[Subjects | Entries | Hands]
     batched: bool
 
 
@@ -77,10 +94,18 @@ def lay_out(samples: Sequence[Sample], seed: int) -> Layout:
     units = [min(each.sum(), BATCHES) if batched else each.sum() for _, each in strata]
     bounds = np.r_[0, np.cumsum(units)]
     contents = [
-        _hands(strata, index, size, bounds, seed) if batched else _entries(np.repeat(slots[index], subjects), size)
+        _hands(strata, index, size, bounds, seed) if batched else Subjects(np.repeat(slots[index], subjects), size)
         for index, size in enumerate(sizes)
     ]
     return Layout(bounds, tallies, contents, batched)
+
+
+def by_runs(tally: Tally, subjects: Subjects) -> tuple[Tally, Subjects]:
+    """Neighbouring values that one class has to itself, merged. No resample's curve changes, and the work shrinks."""
+    held_by = np.sign(tally.counts[0]) - np.sign(tally.counts[1])
+    runs = np.r_[0, np.cumsum(held_by[1:] * held_by[:-1] != 1)]
+    merged = _binned(tally, runs)
+    return merged, Subjects(np.r_[runs, runs + len(merged.values), -1][subjects.slot], merged.counts.size)
 
 
 def _bins(tally: Tally) -> Ints:
@@ -112,11 +137,6 @@ def _sorted_rows(samples: Sequence[Sample], bins: list[Ints], sizes: list[int]) 
     order = order[narrow.max(axis=0)[order] >= 0]
     count = samples[0].count
     return narrow[:, order].astype(np.int64), np.ones(len(order), np.int64) if count is None else count[order]
-
-
-def _entries(unit_slots: Ints, size: int) -> Entries:
-    units = np.flatnonzero(unit_slots >= 0)
-    return Entries(units, unit_slots[units], np.ones(len(units)), size)
 
 
 def _hands(strata: list[tuple[Ints, Ints]], index: int, size: int, bounds: Ints, seed: int) -> Hands:

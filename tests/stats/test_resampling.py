@@ -72,3 +72,11 @@ def test_positions_agree_with_numpy_even_between_adjacent_floats(rows):
     sample, (values, ranks) = Sample(rng.random(rows) < 0.5, score), np.unique(score, return_inverse=True)
     assert sample.position.tolist() == np.where(np.isnan(score), -1, ranks).tolist()
     assert sample.tally.values.tolist() == values[~np.isnan(values)].tolist()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_merging_runs_changes_no_replicates_area(seed):
+    truth, score = random_marker(seed)
+    sample = Sample(truth, score)
+    for resamples in resample([sample, sample.only(np.arange(len(truth)) % 3 > 0)], 100, 0):
+        assert resamples.areas().tolist() == resamples.apply(area, Scheme.STRATIFIED).tolist()
