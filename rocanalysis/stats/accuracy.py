@@ -121,19 +121,26 @@ def at_prevalence(found: Estimates, prevalence: float) -> Estimates:
     return Estimates(
         ppv=after(found["positive_likelihood_ratio"]),
         npv=complement(after(found["negative_likelihood_ratio"])),
-        accuracy=_difference(hits, passes),
+        accuracy=_difference(hits, passes, _rate_correlation(found)),
     )
 
 
 def expected_cost(found: Estimates, false_negative: float, false_positive: float, prevalence: float) -> Estimate:
     """The cost of errors for each subject tested."""
     misses = complement(found["sensitivity"]).rescaled(0, false_negative * prevalence)
-    return _difference(misses, complement(found["specificity"]).rescaled(0, false_positive * (prevalence - 1)))
+    alarms = complement(found["specificity"]).rescaled(0, false_positive * (prevalence - 1))
+    return _difference(misses, alarms, _rate_correlation(found))
 
 
-def _difference(first: Estimate, second: Estimate) -> Estimate:
+def _rate_correlation(found: Estimates) -> float:
+    """`Table.correlation`, read back from the standard error of J, which allows for it."""
+    hits, alarms, youden = (found[name].se for name in ("sensitivity", "specificity", "youden"))
+    return round((hits**2 + alarms**2 - youden**2) / (2 * hits * alarms), 12) if hits * alarms > 0 else 0
+
+
+def _difference(first: Estimate, second: Estimate, correlation: float) -> Estimate:
     """MOVER's limits, or the reason why the rates have none."""
-    result = mover_difference(first, second)
+    result = mover_difference(first, second, correlation)
     return Estimate(result.estimate).noting(first.note, second.note) if math.isnan(result.lower) else result
 
 

@@ -135,3 +135,13 @@ def test_two_sided_markers_are_recognised_and_ordinary_ones_left_alone():
     for size in (15, 60, 1000):
         assert max(share_flagged(size, *marker) for marker in [(0, 1), (1, 1), (-1, 1), (1.5, 2), (1, 0.5)]) <= 0.01
     assert share_flagged(100, 0, 4) > 0.85
+
+
+def test_accuracy_at_even_odds_is_youdens_index_rescaled_also_when_clusters_span_the_classes():
+    rng, cluster = np.random.default_rng(0), np.arange(300) // 6
+    truth = rng.random(300) < 0.5
+    score = rng.normal(truth, 0.3) + rng.normal(size=50)[cluster]
+    found = roc.cutoff(truth, score, at=0.5, prevalence=0.5, cluster=cluster).measures
+    assert (found["accuracy"].lower, found["accuracy"].se) == approx(
+        ((1 + found["youden"].lower) / 2, found["youden"].se / 2)
+    )
