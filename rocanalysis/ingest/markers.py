@@ -126,9 +126,20 @@ def _implied_levels(cells: Cells, numbers: Numbers, marker: MarkerSource, source
 def _read_levels(cells: Cells, levels: list[Label], marker: MarkerSource, source: Source) -> Column:
     codes = [*source.keys.missing, *marker.missing, *marker.indeterminate]
     ranks = rank(cells, levels, "levels", codes, source.findings)
-    column = Column(ranks, tuple(map(label_text, levels)))
+    column = _as_numbered(ranks, tuple(map(label_text, levels)))
     if marker.indeterminate:
         found = categorise(cells)
         if (indeterminate := found.matching(marker.indeterminate)[found.index]).any():
-            return replace(column, values=np.where(indeterminate, np.nan, ranks), indeterminate=indeterminate)
+            return replace(column, values=np.where(indeterminate, np.nan, column.values), indeterminate=indeterminate)
     return column
+
+
+def _as_numbered(ranks: arrow.Floats, names: tuple[str, ...]) -> Column:
+    """Levels that are rising numbers keep them: the cut-off '≥ 2' of a 0 to 3 scale must not be reported as 3."""
+    try:
+        numbers = np.array(names, dtype=np.float64)
+    except ValueError:
+        return Column(ranks, names)
+    if not (np.isfinite(numbers).all() and (np.diff(numbers) > 0).all()):
+        return Column(ranks, names)
+    return Column(np.append(np.nan, numbers)[np.nan_to_num(ranks).astype(np.int64)])
