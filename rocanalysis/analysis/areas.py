@@ -81,9 +81,9 @@ def _bands(marker: MarkerRun, findings: Findings) -> None:
         band = pointwise_band(marker.resamples, fpr_grid(), confidence)
     except UndefinedError as reason:
         findings.add_series("band", "empirical", {}, "bootstrap", note=Estimate.undefined(reason).note)
-        return
-    add_band(findings, "empirical", "bootstrap", band, marker.resamples.note)
-    if sample.cluster is None:
+    else:
+        add_band(findings, "empirical", "bootstrap", band, marker.resamples.note)
+    if sample.cluster is None and not sample.no_interval:
         # Each class at the root of the level, so that the two together have it.
         region = joint_region(sample.tally.counts[None], fpr_grid(201), math.sqrt(confidence))
         add_band(findings, "empirical", "kolmogorov_smirnov", region)

@@ -105,7 +105,7 @@ def codes_from(name: str, labels: ArrayLike, length: int) -> Ints:
     try:
         if (values != values).any():
             raise TypeError
-        return np.unique(values, return_inverse=True)[1].astype(np.int64)
+        return np.asarray(np.unique(values, return_inverse=True)[1], dtype=np.int64)
     except TypeError:
         raise InputError(f"{name} must hold labels of one kind, with none missing.") from None
 

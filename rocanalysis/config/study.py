@@ -20,9 +20,7 @@ class Marker(MarkerDecisions, MarkerMethods, MarkerSource, MarkerText):
     """One test under study."""
 
 
-class Study(
-    AlertKeys, PresentationKeys, BaselineKeys, ModelKeys, ComparisonKeys, DecisionKeys, MethodKeys, DataKeys
-):
+class Study(AlertKeys, PresentationKeys, BaselineKeys, ModelKeys, ComparisonKeys, DecisionKeys, MethodKeys, DataKeys):
     """One data set, its markers and the questions asked of them."""
 
     markers: dict[str, Marker] = Field(

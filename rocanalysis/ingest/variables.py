@@ -84,7 +84,7 @@ def _is_categorical(cells: Cells, words: Mask, is_number: Mask) -> bool:
     with_units = arrow.matches(cells.text, r"^[-+]?\d[\d.,]* +\S")
     numbers = len(cells.take(np.flatnonzero(is_number)).spelled().unique())
     other = len(cells.take(np.flatnonzero(words & ~with_units)).spelled().unique())
-    return other >= max(numbers, 2) and numbers <= 5 and 4 * words.sum() >= is_number.sum()
+    return other >= max(numbers, 2) and numbers <= 5 and bool(4 * words.sum() >= is_number.sum())
 
 
 def _categorical_covariate(cells: Cells, source: Source) -> Column:

@@ -11,7 +11,7 @@ from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError, html
 from rocanalysis.stats.intervals import critical_value
 from rocanalysis.stats.optimism import corrected_measures, rates_and_optimism, spanning
 from rocanalysis.stats.proportions import likeliest_counts
-from rocanalysis.stats.resampling import Resamples, Scheme
+from rocanalysis.stats.resampling import Resamples
 from rocanalysis.stats.rules import Rule, optima
 from rocanalysis.stats.sample import Sample
 
@@ -48,7 +48,7 @@ def chosen_cutoff(resamples: Resamples, rule: Rule, confidence: float) -> Cutoff
         found = apparent_only(table, sample.no_interval)
     else:
         cutoff = _with_plausible_range(sample, rule, best[0], confidence)
-        found = _honest_measures(table, resamples, rule, confidence)
+        found = honest_measures(table, *rates_and_optimism(resamples, rule), confidence, resamples.note)
     own_units = sample.sign * values + 0.0
     return Cutoff(
         cutoff.rescaled(0, sample.sign),
@@ -58,7 +58,6 @@ def chosen_cutoff(resamples: Resamples, rule: Rule, confidence: float) -> Cutoff
     )
 
 
-OUT_OF_BAG = Scheme.STRATIFIED, Scheme.LEFT_OUT
 _VALIDATED = ("youden", "sensitivity", "specificity")
 _WEIGHT_ERROR = 2 / 3
 """How much of the variance of estimated weights counts. It partly cancels that of the rates; set by simulation."""
@@ -102,12 +101,12 @@ def validated_measures(table: Table, left_out: Floats, confidence: float, note: 
     return _with_validated(found, expected, note)
 
 
-def _honest_measures(table: Table, resamples: Resamples, rule: Rule, confidence: float) -> Estimates:
-    left_out, optimism = rates_and_optimism(resamples, rule)
+def honest_measures(table: Table, left_out: Floats, optimism: Floats, confidence: float, note: str) -> Estimates:
+    """The apparent measures with limits that allow for the optimism, and the out-of-bag ones."""
     expected = _expected_measures(table, left_out, confidence)
     if expected is None:
         return apparent_only(table, _NONE_LEFT_OUT)
-    return _with_validated(corrected_measures(table, optimism, confidence), expected, resamples.note)
+    return _with_validated(corrected_measures(table, optimism, confidence), expected, note)
 
 
 def _expected_measures(table: Table, left_out: Floats, confidence: float) -> Estimates | None:

@@ -11,6 +11,7 @@ from rocanalysis.stats.resampling import Resamples, Scheme
 from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.summaries import PartialArea, Summary
 
+_FEWEST_IN_CLASS = 5
 _FEWEST_IN_RANGE = 3
 
 
@@ -22,7 +23,7 @@ def empirical_summary(resamples: Resamples, summary: Summary, confidence: float)
     """A partial area or a height of the empirical curve, with its interval and the test against the diagonal."""
     sample = resamples.sample
     estimate = summary.of_counts(sample.tally.counts[None])[0]
-    if reason := sample.no_interval or too_thin(sample, summary):
+    if reason := _too_few(sample) or _too_thin(sample, summary):
         return Estimate(estimate).without_interval(reason)
     draws = summary_draws(resamples, summary)
     result = percentile(estimate, draws, confidence, name="bayesian_bootstrap", null=summary.chance)
@@ -31,8 +32,8 @@ def empirical_summary(resamples: Resamples, summary: Summary, confidence: float)
 
 def pointwise_band(resamples: Resamples, fpr: Floats, confidence: float) -> Band:
     """Limits for the sensitivity at each of the rising `fpr`, one at a time."""
-    if resamples.sample.no_interval:
-        raise UndefinedError(resamples.sample.no_interval)
+    if reason := _too_few(resamples.sample):
+        raise UndefinedError(reason)
     draws = resamples.apply(lambda counts: trace(counts, fpr)[0], Scheme.BAYESIAN)
     lower, upper = percentile_limits(draws[~np.isnan(draws).any(axis=1)], confidence)
     if np.isnan(lower).any():
@@ -41,7 +42,13 @@ def pointwise_band(resamples: Resamples, fpr: Floats, confidence: float) -> Band
     return Band(fpr, np.minimum(lower, heights), np.maximum(upper, heights), simultaneous=False)
 
 
-def too_thin(sample: Sample, summary: Summary) -> str:
+def _too_few(sample: Sample) -> str:
+    if sample.no_interval or min(sample.units) >= _FEWEST_IN_CLASS:
+        return sample.no_interval
+    return f"resampling a class of fewer than {_FEWEST_IN_CLASS} subjects gives limits that are too narrow"
+
+
+def _too_thin(sample: Sample, summary: Summary) -> str:
     if not isinstance(summary, PartialArea):
         return ""
     low, high = summary.error_rates

@@ -39,7 +39,7 @@ def check_normality(group: Observed, effective_size: float, points: int = 100) -
         misfit,
         # 0.9 / sqrt(n) is about the 95th percentile of the gap in normal samples (Lilliefors 1967).
         misfit > _MISFIT_THAT_MATTERS + 0.9 / math.sqrt(effective_size),
-        special.ndtri(levels),
+        np.asarray(special.ndtri(levels), dtype=np.float64),
         ((group.quantiles(levels) - group.mean) / group.sd)[0],
     )
 

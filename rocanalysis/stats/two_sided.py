@@ -8,9 +8,9 @@ import numpy as np
 from rocanalysis.stats.accuracy import Table, measures
 from rocanalysis.stats.arrays import Counts, Floats
 from rocanalysis.stats.compiled import compiled
-from rocanalysis.stats.cutoffs import OUT_OF_BAG, apparent_only, validated_measures
+from rocanalysis.stats.cutoffs import apparent_only, honest_measures
 from rocanalysis.stats.estimate import Estimates, UndefinedError, html_table
-from rocanalysis.stats.resampling import Resamples
+from rocanalysis.stats.resampling import Resamples, Scheme
 from rocanalysis.stats.sample import Sample
 
 _FALSE_ALARMS = 0.005
@@ -55,16 +55,25 @@ def two_sided_rule(resamples: Resamples, confidence: float) -> TwoSidedRule:
     if sample.no_interval:
         found = apparent_only(table, sample.no_interval)
     else:
-        found = validated_measures(table, resamples.apply(_left_out_rates, *OUT_OF_BAG), confidence, resamples.note)
+        found = honest_measures(table, *_rates_and_optimism(resamples), confidence, resamples.note)
     lower, upper = sorted(float(sample.sign * value + 0.0) for value in (values[low - 1], values[high]))
     return TwoSidedRule(lower, upper, found)
 
 
-def _left_out_rates(drawn: Counts, left_out: Counts) -> Floats:
-    low, high = _best_gaps(drawn).T[:, :, None, None]
-    index = np.arange(drawn.shape[2])
-    with np.errstate(invalid="ignore"):
-        return np.asarray((left_out * ((index < low) | (index >= high))).sum(axis=2) / left_out.sum(axis=2))
+def _rates_and_optimism(resamples: Resamples) -> tuple[Floats, Floats]:
+    """As `optimism.rates_and_optimism`, with each resample choosing two cut-offs."""
+
+    def rates(drawn: Counts, left_out: Counts) -> Floats:
+        low, high = _best_gaps(drawn).T[:, :, None, None]
+        index = np.arange(drawn.shape[2])
+        called = (index < low) | (index >= high)
+        with np.errstate(invalid="ignore"):
+            judged = (drawn, left_out, resamples.tally.counts[None])
+            return np.stack([(counts * called).sum(axis=2) / counts.sum(axis=2) for counts in judged], axis=1)
+
+    found = resamples.apply(rates, Scheme.STRATIFIED, Scheme.LEFT_OUT)
+    in_bag, left_out, in_sample = found[~np.isnan(found[:, 0]).any(axis=1)].swapaxes(0, 1)
+    return left_out, (in_bag - in_sample).sum(axis=0) / max(len(in_bag), 1)
 
 
 @compiled

@@ -126,3 +126,10 @@ def test_perfect_separation_never_gives_an_interval_of_one_point(interval):
     assert result.estimate == 1
     assert np.isnan([result.lower, result.upper, result.p_value]).all()
     assert "undefined, because" in result.note
+
+
+def test_a_class_of_four_gets_no_resampled_limits():
+    truth, score = np.repeat([False, True], [40, 4]), np.random.default_rng(0).normal(size=44)
+    assert "fewer than 5" in roc.roc_point(truth, score, specificity=0.9).note
+    with pytest.raises(roc.InputError, match="fewer than 5"):
+        roc.band(truth, score)

@@ -170,7 +170,7 @@ def _validation(intervals: set[str]) -> list[Text]:
         cite("efron1983"),
         ", extended where needed to include the observed value.",
     ]
-    whose = "Those of the two-sided rule" if corrected else "The CIs at such a cut-off"
+    whose = "Within subgroups, they" if corrected else "The CIs at such a cut-off"
     widening = f"{whose} were widened to include those around the validated values."
     return [validated if corrected or widened else "", correction if corrected else "", widening if widened else ""]
 
