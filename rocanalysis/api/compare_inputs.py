@@ -31,7 +31,6 @@ from rocanalysis.stats.sample import Sample
 
 Margin = float | tuple[float, float]
 _MOST_GROUPS = 100
-_WORTH_A_THREAD = 20_000
 
 
 class Design(TypedDict, total=False):
@@ -101,8 +100,7 @@ def samples_from(is_positive: ArrayLike, scores: Sequence[ArrayLike], design: De
     elif not all(sample.present.all() for sample in samples):
         rows = np.all([sample.present for sample in samples], axis=0)
         samples = [sample.only(rows) for sample in samples]
-    if len(truth) > _WORTH_A_THREAD:
-        side_by_side(lambda sample: (sample.position, sample.tally), samples)
+    side_by_side(lambda sample: (sample.position, sample.tally), samples, rows=len(truth))
     return [with_both_classes(sample) for sample in samples]
 
 

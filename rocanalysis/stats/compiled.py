@@ -1,4 +1,7 @@
-"""The decorators for the few loops that NumPy cannot run fast enough."""
+"""The decorators for the few loops that NumPy cannot run fast enough.
+
+Loops over all rows are handed their output arrays, because NumPy gets large ones from the system much faster.
+"""
 
 from collections.abc import Callable
 from typing import TypeVar, cast

@@ -9,6 +9,7 @@ import numpy as np
 from rocanalysis.stats.arrays import Bools, Floats, Ints
 from rocanalysis.stats.compiled import compiled, inlined
 from rocanalysis.stats.curve import area
+from rocanalysis.stats.parallel import side_by_side
 from rocanalysis.stats.sample import Sample
 
 
@@ -51,7 +52,10 @@ def area_covariance(samples: Sequence[Sample]) -> Floats:
     Each sample needs two units of each class.
     """
     if samples[0].cluster is None:
-        scaled = np.stack([_row_influence(s, np.sqrt(_small_sample_factors(s))) for s in samples])
+        rows = len(samples[0].score)
+        scaled = np.stack(
+            side_by_side(lambda s: _row_influence(s, np.sqrt(_small_sample_factors(s))), samples, rows=rows)
+        )
         weighted = scaled if samples[0].count is None else scaled * samples[0].count
         return _products(weighted, scaled)
     sums = np.stack([_cluster_influence(sample) for sample in samples])
@@ -86,8 +90,8 @@ def _cross_factor(sample: Sample) -> float:
 def _row_influence(sample: Sample, factors: Floats) -> Floats:
     """Each row's placement less the area, over its class's size, times its class's factor."""
     counts = sample.tally.counts
-    table = _influence_table(counts, *sample.sizes, area(counts[None])[0], factors)
-    return _look_up(table, sample.position, sample.is_positive)
+    table = _influence_table(counts, *sample.sizes, area(counts[None])[0], factors, np.empty(counts.shape[::-1]))
+    return _look_up(table, sample.position, sample.is_positive, np.empty(len(sample.score)))
 
 
 def _cluster_influence(sample: Sample) -> Floats:
@@ -102,8 +106,7 @@ def _influence(passed: float, tied: float, others: int, own: int, whole: float) 
 
 
 @compiled
-def _influence_table(counts: Floats, n0: int, n1: int, whole: float, factors: Floats) -> Floats:
-    table = np.empty((counts.shape[1], 2))
+def _influence_table(counts: Floats, n0: int, n1: int, whole: float, factors: Floats, table: Floats) -> Floats:
     negatives_below, positives_above = 0.0, float(n1)
     for k in range(counts.shape[1]):
         positives_above -= counts[1, k]
@@ -126,8 +129,7 @@ def _sums_of_squares(counts: Floats, n0: int, n1: int, whole: float) -> Floats:
 
 
 @compiled
-def _look_up(table: Floats, position: Ints, is_positive: Bools) -> Floats:
-    found = np.empty(len(position))
+def _look_up(table: Floats, position: Ints, is_positive: Bools, found: Floats) -> Floats:
     for row in range(len(position)):
-        found[row] = table[position[row], int(is_positive[row])] if position[row] >= 0 else 0.0
+        found[row] = table[np.uint64(max(position[row], 0)), np.uint64(is_positive[row])] * (position[row] >= 0)
     return found

@@ -1,19 +1,34 @@
 """Running independent pieces of numerical work side by side."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 Piece = TypeVar("Piece")
 Answer = TypeVar("Answer")
+_WORTH_A_THREAD = 20_000
 
 
-def side_by_side(work: Callable[[Piece], Answer], pieces: Sequence[Piece]) -> list[Answer]:
+class Cached(Generic[Answer]):
+    """A cached property. Python 3.11's own has one lock for all instances, so threads would take turns."""
+
+    def __init__(self, compute: Callable[[Any], Answer]) -> None:
+        self._compute = compute
+
+    def __get__(self, instance: object, owner: type | None = None) -> Answer:
+        if instance is None:
+            return cast(Answer, self)
+        answer = vars(instance)[self._compute.__name__] = self._compute(instance)
+        return answer
+
+
+def side_by_side(work: Callable[[Piece], Answer], pieces: Sequence[Piece], *, rows: float = math.inf) -> list[Answer]:
     """`work` on each piece, in as many threads as OMP_NUM_THREADS allows. Snakemake sets it for each job."""
     allowed = os.environ.get("OMP_NUM_THREADS", "")
     threads = min(int(allowed) if allowed.isdigit() else os.cpu_count() or 1, len(pieces))
-    if threads < 2:
+    if threads < 2 or rows < _WORTH_A_THREAD:
         return [work(piece) for piece in pieces]
     with ThreadPoolExecutor(threads) as pool:
         shares = list(pool.map(lambda first: [work(piece) for piece in pieces[first::threads]], range(threads)))

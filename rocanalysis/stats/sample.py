@@ -1,12 +1,15 @@
 """One marker's values, sorted once: the source of every rank statistic."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from rocanalysis.stats.arrays import Bools, Floats, Ints
 from rocanalysis.stats.compiled import compiled
+from rocanalysis.stats.parallel import Cached
+
+_FEW_VALUES = 2048
+"""So few stay in the fastest cache, where looking each row up beats sorting the rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,20 +19,20 @@ class Tally:
     values: Floats
     counts: Floats
 
-    @cached_property
+    @Cached
     def sizes(self) -> tuple[int, int]:
         """The numbers of negatives and of positives."""
         negatives, positives = self.counts.sum(axis=1)
         return int(negatives), int(positives)
 
-    @cached_property
+    @Cached
     def at_or_above(self) -> Floats:
         """False and true positives with each value as the cut-off, and with one beyond them all."""
         totals = np.zeros((2, len(self.values) + 1))
         np.cumsum(self.counts[:, ::-1], axis=1, out=totals[:, -2::-1])
         return totals
 
-    @cached_property
+    @Cached
     def rates(self) -> Floats:
         """The points of the empirical curve: `at_or_above` as shares of each class."""
         return self.at_or_above / self.at_or_above[:, :1]
@@ -52,31 +55,38 @@ class Sample:
         """The same marker with the other rows left out."""
         return self if rows[self.present].all() else replace(self, score=np.where(rows, self.score, np.nan))
 
-    @cached_property
+    @Cached
     def present(self) -> Bools:
         return ~np.isnan(self.score)
 
-    @cached_property
+    @Cached
     def tally(self) -> Tally:
-        by_class = [_sorted(self.score.compress(rows)) for rows in (~self.is_positive, self.is_positive)]
-        values, counts = _merge(*by_class)
-        if self.count is not None:
-            slots = (self.position + len(values) * self.is_positive)[self.present]
-            totals = np.bincount(slots, self.count[self.present], counts.size)
-            counts = totals.astype(np.float64).reshape(counts.shape)
-        return Tally(values, counts)
+        if self.count is None:
+            return self._unweighted
+        values = self._unweighted.values
+        slots = (self.position + len(values) * self.is_positive)[self.present]
+        totals = np.bincount(slots, self.count[self.present], 2 * len(values))
+        return Tally(values, totals.astype(np.float64).reshape(2, len(values)))
 
-    @cached_property
+    @Cached
+    def _unweighted(self) -> Tally:
+        negatives, positives = (_sorted(self.score.compress(rows)) for rows in (~self.is_positive, self.is_positive))
+        total = len(negatives) + len(positives)
+        return Tally(*_merge(negatives, positives, np.empty(total), np.empty(2 * total)))
+
+    @Cached
     def position(self) -> Ints:
         """Each row's index into the tally; -1 for a row left out."""
+        if len(self._unweighted.values) <= _FEW_VALUES:
+            return _search(self._unweighted.values, self.score, np.zeros(len(self.score), np.int64))
         # Sorting integers that carry the row in their last bits is several times faster than an argsort.
         last_bits = (1 << len(self.score).bit_length()) - 1
-        order = _sort_keys(self.score, last_bits)
+        order = _sort_keys(self.score, last_bits, np.empty(len(self.score), np.int64))
         order.sort()
         order &= last_bits
         # Scores that differ only in those bits may be out of place, which a merge sort mends in one pass.
         nearly_sorted = self.score.take(order)
-        return _dense_ranks(nearly_sorted, order, nearly_sorted.argsort(kind="stable"))
+        return _dense_ranks(nearly_sorted, order, nearly_sorted.argsort(kind="stable"), np.empty_like(order))
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -88,12 +98,12 @@ class Sample:
         weighted = per_row if self.count is None else per_row * self.count
         return np.bincount(self.cluster, np.where(self.present, weighted, 0)).astype(np.float64)
 
-    @cached_property
+    @Cached
     def cluster_sizes(self) -> Floats:
         """The negatives and the positives in each cluster."""
         return np.stack([self.by_cluster(~self.is_positive), self.by_cluster(self.is_positive)])
 
-    @cached_property
+    @Cached
     def units(self) -> tuple[int, int]:
         """Independent sources of negatives and of positives: subjects, or clusters."""
         if self.cluster is None:
@@ -101,7 +111,7 @@ class Sample:
         negatives, positives = np.count_nonzero(self.cluster_sizes, axis=1)
         return int(negatives), int(positives)
 
-    @cached_property
+    @Cached
     def effective_sizes(self) -> tuple[float, float]:
         """The class sizes that the sample is worth if a cluster's rows all say the same (Kish)."""
         if self.cluster is None:
@@ -127,10 +137,8 @@ def _sorted(scores: Floats) -> Floats:
 
 
 @compiled
-def _merge(negatives: Floats, positives: Floats) -> tuple[Floats, Floats]:
-    total = len(negatives) + len(positives)
-    values = np.empty(total)
-    counts = np.empty(2 * total)
+def _merge(negatives: Floats, positives: Floats, values: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    total = len(values)
     i = j = distinct = 0
     while i + j < total:
         negative = negatives[i] if i < len(negatives) else np.inf
@@ -152,8 +160,23 @@ def _merge(negatives: Floats, positives: Floats) -> tuple[Floats, Floats]:
 
 
 @compiled
-def _sort_keys(scores: Floats, last_bits: int) -> Ints:
-    keys = np.empty(len(scores), np.int64)
+def _search(values: Floats, scores: Floats, places: Ints) -> Ints:
+    for start in range(0, len(scores), 1024):
+        block, found = scores[start : start + 1024], places[start : start + 1024]
+        span = len(values)
+        while span > 1:
+            half = span >> 1
+            span -= half
+            # One halving for many rows at a time. Row by row, as in np.searchsorted, each would be a branch.
+            for row in range(len(block)):
+                found[row] += half * (values[np.uint64(found[row] + half)] <= block[row])
+        for row in range(len(block)):
+            found[row] -= np.isnan(block[row])
+    return places
+
+
+@compiled
+def _sort_keys(scores: Floats, last_bits: int, keys: Ints) -> Ints:
     for row, bits in enumerate(scores.view(np.int64)):
         rising = -(bits & 0x7FFFFFFFFFFFFFFF) if bits < 0 else bits
         keys[row] = (rising & ~last_bits) | row
@@ -161,8 +184,7 @@ def _sort_keys(scores: Floats, last_bits: int) -> Ints:
 
 
 @compiled
-def _dense_ranks(scores: Floats, rows: Ints, order: Ints) -> Ints:
-    ranks = np.empty(len(scores), np.int64)
+def _dense_ranks(scores: Floats, rows: Ints, order: Ints, ranks: Ints) -> Ints:
     rank, previous = -1, np.nan
     for place in order:
         score = scores[place]

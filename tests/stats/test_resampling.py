@@ -63,11 +63,11 @@ def test_draws_depend_on_the_seed_but_not_on_threads_or_row_order(monkeypatch, s
     assert draws(samples, "1") != draws(samples, "1", seed=1)
 
 
-@pytest.mark.parametrize("rows", [1, 7, 5000])
+@pytest.mark.parametrize("rows", [1, 7, 500, 20_000])
 def test_positions_agree_with_numpy_even_between_adjacent_floats(rows):
     rng = np.random.default_rng(rows)
     awkward = [0.0, -0.0, np.inf, -np.inf, np.nan, -np.nan, 5e-324, -5e-324]
-    close = rng.choice([-1.0, 1.0], rows) * (1 + rng.integers(0, 50, rows) * 2.0**-52)
+    close = rng.choice([-1.0, 1.0], rows) * (1 + rng.integers(0, rows, rows) * 2.0**-52)
     score = np.where(rng.random(rows) < 0.3, rng.choice(awkward, rows), close)
     sample, (values, ranks) = Sample(rng.random(rows) < 0.5, score), np.unique(score, return_inverse=True)
     assert sample.position.tolist() == np.where(np.isnan(score), -1, ranks).tolist()
