@@ -13,3 +13,6 @@ nolock: true
 
 # The default scheduler starts a solver for every decision.
 scheduler: greedy
+
+# A study has only a few jobs, and the rate limit's timer adds a second to every run.
+max-jobs-per-timespan: 100/0s

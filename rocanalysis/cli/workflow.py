@@ -130,13 +130,10 @@ def _snakemake(workspace: Workspace, config: Path, options: argparse.Namespace) 
     for place, (option, value) in enumerate(pairwise(options.snakemake), 1):
         if option == "--profile" and value == "slurm" and not Path(value).exists():
             extra[place] = str(_PROFILES / value)
-    remote = _is_remote(options)
     arguments = [
         *("--snakefile", BUNDLED / "Snakefile", "--configfile", config, "--directory", workspace.work),
         *("--workflow-profile", _PROFILES / "default"),
-        # The rate limit protects a cluster's scheduler. Here its timer only delays the exit.
-        *(() if remote else ("--max-jobs-per-timespan", "100/0s")),
-        *(() if remote and options.cores == "all" else ("--cores", options.cores)),
+        *(() if _is_remote(options) and options.cores == "all" else ("--cores", options.cores)),
         "--nocolor",
         *extra,
     ]
