@@ -38,7 +38,7 @@ def seconds(call, budget=1.0):
 class Run:
     seconds: float
     megabytes: float
-    """The peak of the resident memory of the command and all its children together."""
+    """The peak memory of the command and all its children together, counting shared pages once (Linux)."""
     output: str
 
 
@@ -53,7 +53,7 @@ def run(command, folder, environment=None):
                 status = process.wait(0.2)
                 break
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
+                peak = max(peak, sum(each.memory_full_info().pss for each in [process, *process.children(True)]))
         elapsed = time.perf_counter() - start
     if status:
         raise RuntimeError(f"{command} failed:\n{log.read_text()}")
