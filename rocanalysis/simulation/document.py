@@ -6,7 +6,7 @@ from rocanalysis.config.simulation import Simulation
 from rocanalysis.report.document import Block, Details, Document, Facts, Figure, Paragraph, References, Section
 from rocanalysis.report.numbers import MEASURE, PROPORTION, counted, given, level
 from rocanalysis.report.references import cite
-from rocanalysis.report.text import Code, Reference, Text, joined
+from rocanalysis.report.text import Code, Text, joined
 from rocanalysis.simulation import figures
 from rocanalysis.simulation.summary import summary_section
 from rocanalysis.simulation.tables import findings_tables
@@ -15,10 +15,6 @@ from rocanalysis.simulation.view import STATISTICS, ScenarioView, population_tex
 CURVE_ERROR = (
     "A curve’s error in one sample is the root mean square distance between the true ROC point and its estimate, "
     "taken with each of the sample’s values as the cut-off."
-)
-_MORRIS = Reference(
-    "Morris TP, White IR, Crowther MJ. Using simulation studies to evaluate statistical methods. "
-    "Stat Med 2019;38:2074–2102."
 )
 _SCALES = {
     "auto": "after a Box–Cox transform, fitted to both classes, in each sample whose values are all above zero",
@@ -148,5 +144,5 @@ def _methods(simulation: Simulation) -> Iterator[Text]:
     if "bands" in measures:
         yield "A band covers if the true curve lies inside it at every false positive rate from 0.01 to 0.99, in"
         yield "steps of 0.01. Its width is the mean over those rates."
-    yield ["Each result has its Monte Carlo standard error", cite(_MORRIS), ","]
+    yield ["Each result has its Monte Carlo standard error", cite("morris2019"), ","]
     yield "found by the delta method for standard deviations and root mean square errors."

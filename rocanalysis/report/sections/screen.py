@@ -9,14 +9,10 @@ from rocanalysis.report.pair_view import forest_row
 from rocanalysis.report.plots import Axis, Band, Line, Mark, Panel, Points, Rule
 from rocanalysis.report.references import cite
 from rocanalysis.report.sections.differences import forests
-from rocanalysis.report.text import Reference, Strong, Text
+from rocanalysis.report.text import Strong, Text
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Row
 
-_BENJAMINI = Reference(
-    "Benjamini Y, Hochberg Y. Controlling the false discovery rate: a practical and powerful approach to multiple "
-    "testing. J R Stat Soc Series B 1995;57:289–300."
-)
 _PRINTED_WHOLE, _PRINTED_TOP, _PRINTED_REVERSED = 40, 25, 10
 
 
@@ -40,7 +36,7 @@ def contribute(view: StudyView) -> Contribution:
     methods: Text = [
         f"All {count(len(rows))} markers were tested against an AUC of 0.5, with false discovery rates by the method "
         "of Benjamini and Hochberg",
-        cite(_BENJAMINI),
+        cite("benjamini1995"),
         "; those with the highest AUC were then analysed in full.",
     ]
     return Contribution([Section("screen", "Screen of all markers", blocks)], [finding], [methods])

@@ -4,33 +4,9 @@ from rocanalysis.report.numbers import count, has_estimate
 from rocanalysis.report.references import cite
 from rocanalysis.report.sections.models.scores import CROSS_VALIDATED
 from rocanalysis.report.sections.models.subject import VALIDATION
-from rocanalysis.report.text import Reference, Text, listing
+from rocanalysis.report.text import Text, listing
 from rocanalysis.report.view import StudyView
 
-_JANES = Reference(
-    "Janes H, Pepe MS. Adjusting for covariate effects on classification accuracy using the covariate-adjusted "
-    "receiver operating characteristic curve. Biometrika 2009;96:371–382."
-)
-_LEDELL = Reference(
-    "LeDell E, Petersen M, van der Laan M. Computationally efficient confidence intervals for cross-validated "
-    "area under the ROC curve estimates. Electron J Stat 2015;9:1583–1607."
-)
-_FIRTH = Reference("Firth D. Bias reduction of maximum likelihood estimates. Biometrika 1993;80:27–38.")
-_HEINZE = Reference(
-    "Heinze G, Schemper M. A solution to the problem of separation in logistic regression. Stat Med 2002;21:2409–2419."
-)
-_MANCL = Reference(
-    "Mancl LA, DeRouen TA. A covariance estimator for GEE with improved small-sample properties. "
-    "Biometrics 2001;57:126–134."
-)
-_VAN_CALSTER = Reference(
-    "Van Calster B, McLernon DJ, van Smeden M, Wynants L, Steyerberg EW. Calibration: the Achilles heel of "
-    "predictive analytics. BMC Med 2019;17:230."
-)
-_VICKERS = Reference(
-    "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. "
-    "Med Decis Making 2006;26:565–574."
-)
 _ADJUSTMENTS = {
     "categories": "within the categories of the covariates",
     "strata": "within fifths of each continuous covariate",
@@ -53,7 +29,7 @@ def _adjustment(view: StudyView) -> list[Text]:
     modelled = set(markers) != {"categories"} and len(view.study.covariates) > 1
     chosen = "log_linear" in markers and view.study.covariate_model == "auto"
     return [
-        [f"Curves were adjusted for {listing(map(view.label, view.study.covariates))}", cite(_JANES), "."],
+        [f"Curves were adjusted for {listing(map(view.label, view.study.covariates))}", cite("janes2009"), "."],
         f"Each positive result was placed among the negative ones {listing(ways, 'or')}"
         f"{', and always within the categories of any categorical covariate' * modelled}.",
         "The logarithm was used where the untransformed regression misfitted the negatives." * chosen,
@@ -79,7 +55,7 @@ def _scores(view: StudyView) -> list[Text]:
         + " chosen again within each training fold.",
         [
             "The interval of a cross-validated AUC uses the held-out influence functions",
-            cite(_LEDELL),
+            cite("ledell2015"),
             ", with their variance increased by a jackknife estimate of that due to refitting.",
         ],
     ]
@@ -88,13 +64,13 @@ def _scores(view: StudyView) -> list[Text]:
     if clustered:
         test = ", and added terms were tested by the matching Wald F test" * tested
         texts.append(
-            ["Odds ratios have t intervals from bias-corrected cluster-robust errors", cite(_MANCL), test, "."]
+            ["Odds ratios have t intervals from bias-corrected cluster-robust errors", cite("mancl2001"), test, "."]
         )
     elif "logistic" in methods:
         texts.append(f"Odds ratios have Wald intervals{'; added value was tested by the likelihood ratio' * tested}.")
-    texts.append(["Any fit with separation used Firth's penalised likelihood", cite(_FIRTH)])
+    texts.append(["Any fit with separation used Firth's penalised likelihood", cite("firth1993")])
     if "firth" in methods and not clustered:
-        texts[-1] = [texts[-1], ", with its profile intervals and likelihood-ratio tests", cite(_HEINZE)]
+        texts[-1] = [texts[-1], ", with its profile intervals and likelihood-ratio tests", cite("heinze2002")]
     texts[-1] = [texts[-1], "."]
     return texts
 
@@ -113,16 +89,16 @@ def _calibration(view: StudyView) -> list[Text]:
         return []
     robust = " Their intervals are cluster-robust." * bool(view.study.cluster)
     if not results.find_curves(quantity="calibration"):
-        return [["Calibration was judged by the logistic calibration slope", cite(_VAN_CALSTER), "."]]
+        return [["Calibration was judged by the logistic calibration slope", cite("vancalster2019"), "."]]
     spline = " and as a cubic spline" * bool(results.find_curves(quantity="calibration", method="spline"))
     reweighted = " The classes were reweighted to the stated prevalence." * (view.study.design == "case_control")
     return [
         [
             "Predicted risks were judged by the logistic calibration slope and intercept",
-            cite(_VAN_CALSTER),
+            cite("vancalster2019"),
             f", and by the Brier score.{robust} Calibration was plotted in quantile groups{spline}, and net benefit "
             "as a decision curve",
-            cite(_VICKERS),
+            cite("vickers2006"),
             f".{reweighted}",
         ]
     ]
