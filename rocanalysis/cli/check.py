@@ -26,6 +26,7 @@ def add_parser(subparsers: Subparsers) -> None:
 
 
 def _check(options: argparse.Namespace) -> int:
+    from rocanalysis.analysis.models import check_models
     from rocanalysis.config.load import sort_config
     from rocanalysis.ingest.read import read_dataset
 
@@ -35,7 +36,7 @@ def _check(options: argparse.Namespace) -> int:
         faults = list(_missing_files(study, base_dir))
         try:
             dataset = read_dataset(study, base_dir)
-            _check_against_data(study, dataset)
+            check_models(dataset, study)
             print(f"{name}:", *(f"  {line}" for line in _describe(dataset, study)), sep="\n", end="\n\n", flush=True)
         except InputError as error:
             faults.insert(0, str(error))
@@ -46,18 +47,6 @@ def _check(options: argparse.Namespace) -> int:
     if not problems:
         print("The config and the data are in order.")
     return 2 if problems else 0
-
-
-def _check_against_data(study: "Study", dataset: "Dataset") -> None:
-    """What the analysis would refuse: cut-offs and scores that do not fit the data."""
-    from rocanalysis.analysis.marker import MarkerRun
-    from rocanalysis.analysis.models import check_models
-    from rocanalysis.analysis.rules import asked_rules
-
-    for name, marker in study.markers.items():
-        if marker.cutoffs:
-            asked_rules(MarkerRun.of(name, dataset, study))
-    check_models(dataset, study)
 
 
 def _missing_files(study: "Study", base_dir: Path) -> Iterator[str]:

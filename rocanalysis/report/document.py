@@ -20,7 +20,6 @@ class Paragraph:
 @dataclass(frozen=True, eq=False)
 class Items:
     items: Sequence[Text]
-    numbered: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,7 +54,6 @@ class Points:
     y: Values
     label: str = ""
     series: int | None = 0
-    hollow: bool = False
     small: bool = False
     lower: Values = ()
     upper: Values = ()
@@ -88,7 +87,7 @@ class Annotation:
     x: float
     y: float
     text: str
-    side: Literal["right", "left", "above", "below", "below right"] = "right"
+    side: Literal["right", "below right"] = "right"
 
 
 @dataclass(frozen=True)
@@ -108,18 +107,7 @@ class Bars:
     series: int | None = 0
 
 
-@dataclass(frozen=True)
-class Box:
-    """An upright box plot."""
-
-    x: float
-    values: tuple[float, float, float, float, float]
-    """Lower whisker, lower quartile, median, upper quartile, upper whisker."""
-    label: str = ""
-    series: int | None = 0
-
-
-Mark = Line | Band | Points | Rule | Shade | Annotation | Histogram | Bars | Box
+Mark = Line | Band | Points | Rule | Shade | Annotation | Histogram | Bars
 
 
 @dataclass(frozen=True)
@@ -130,7 +118,7 @@ class Panel:
     title: str = ""
     aspect: float = 0.7
     """Height over width."""
-    legend: Literal["below", "lower right", "upper left", "upper right"] = "below"
+    legend: Literal["below", "lower right", "upper left"] = "below"
     """A legend goes below anyway if it would hide a curve."""
 
 

@@ -22,10 +22,8 @@ def study_document(results: Results) -> Document:
         summary_section(view, markers, [text for topic in topics for text in topic.summary]),
         data_section(view, markers),
         *topics[0].sections,
+        *map(marker_section, markers),
     ]
-    for marker in markers:
-        further = [block for topic in topics for block in topic.marker_blocks.get(marker.name, ())]
-        sections.append(marker_section(marker, further))
     sections += [section for topic in topics[1:] for section in topic.sections]
     if discussion := paragraphs_of(study.text.discussion):
         sections.append(Section("discussion", "Discussion", [Paragraph(text) for text in discussion]))

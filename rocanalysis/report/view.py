@@ -1,13 +1,13 @@
 """A study's results as its sections see them, and what a section may add to the report."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from rocanalysis.config import Study
 from rocanalysis.report import numbers
-from rocanalysis.report.document import Block, Section
+from rocanalysis.report.document import Section
 from rocanalysis.report.text import Text
 from rocanalysis.results import Results
 
@@ -110,5 +110,3 @@ class Contribution:
     """Findings for the first page, a short paragraph each."""
     methods: Sequence[Text] = ()
     """Sentences for the methods, which together make one paragraph. What they cite is listed."""
-    marker_blocks: Mapping[str, Sequence[Block]] = field(default_factory=dict)
-    """Blocks for the end of a marker's own section."""

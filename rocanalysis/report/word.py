@@ -91,8 +91,6 @@ class _Writer:
         match block:
             case Paragraph():
                 return [(block.text, styles.NOTE if block.style == "note" else "Normal")]
-            case Items(numbered=True):
-                return [([f"{n}.\t", item], styles.NUMBERED) for n, item in enumerate(block.items, 1)]
             case Items():
                 return [(item, "List Bullet") for item in block.items]
             case Cautions() if block.items:

@@ -15,17 +15,13 @@ _FEWEST_IN_CLASS = 5
 _FEWEST_IN_RANGE = 3
 
 
-def summary_draws(resamples: Resamples, summary: Summary) -> Floats:
-    return resamples.apply(summary.of_counts, Scheme.BAYESIAN)
-
-
 def empirical_summary(resamples: Resamples, summary: Summary, confidence: float) -> Estimate:
     """A partial area or a height of the empirical curve, with its interval and the test against the diagonal."""
     sample = resamples.sample
     estimate = summary.of_counts(sample.tally.counts[None])[0]
     if reason := _too_few(sample) or _too_thin(sample, summary):
         return Estimate(estimate).without_interval(reason)
-    draws = summary_draws(resamples, summary)
+    draws = resamples.apply(summary.of_counts, Scheme.BAYESIAN)
     result = percentile(estimate, draws, confidence, name="bayesian_bootstrap", null=summary.chance)
     return result.noting(resamples.note)
 

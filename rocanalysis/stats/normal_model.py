@@ -21,8 +21,6 @@ from rocanalysis.stats.smooth_cutoff import unusable
 
 Transform = Literal["auto", "none", "log", "boxcox"] | float
 
-SOURCES = ("mean of negatives", "log SD of negatives", "mean of positives", "log SD of positives", "lambda")
-"""Independent sources of error under the model. Lambda moves the other four along with it."""
 _STEP = 0.01
 _FINE, _COARSE = 400, 17
 """Points for each class at which the search for an optimum starts."""
@@ -71,7 +69,7 @@ class NormalModel:
 
     @cached_property
     def _nudged(self) -> tuple[Normal, Normal, Scale]:
-        """A batch of the fit, then the fit moved up and down a little along each of the SOURCES."""
+        """A batch of the fit, then the fit moved up and down a little along each source of error in `loadings`."""
         moves = _STEP * np.vstack([np.zeros(5), np.eye(5), -np.eye(5)])
         scale = self.scale
         powers = [scale.power] * 3
@@ -94,7 +92,10 @@ class NormalModel:
 
     @property
     def loadings(self) -> Floats:
-        """Shape (2, 5): how far a and b move with one standard error of each of the SOURCES."""
+        """Shape (2, 5): how far a and b move with one standard error of each independent source of error.
+
+        These are the negatives' mean and log SD, the positives' mean and log SD, and lambda, which moves all four.
+        """
         return _loadings(self._parameters)
 
     @cached_property

@@ -23,7 +23,7 @@ EVERY_KIND = [
     plots.Grid(
         [
             Panel(Axis(LONG, log=True), Axis(LONG), [plots.Histogram([1, 10, 1e4], [2, 1]), plots.Rule(x=0)]),
-            Panel(Axis(ticks=[(0, LONG), (1, "b")]), Axis(), [plots.Box(0, (1, 2, 3, 4, 5)), plots.Bars([1], [2])]),
+            Panel(Axis(ticks=[(0, LONG), (1, "b")]), Axis(), [plots.Bars([0, 1], [5, 2])]),
             Panel(Axis(), Axis(), [plots.Points([1], [1e300], lower=[math.nan], upper=[math.inf])]),
             Panel(Axis(), Axis(), []),
         ]

@@ -148,10 +148,9 @@ class Canvas:
         ends = np.array(np.broadcast_arrays(x0, x1, np.nan, y0, y1, np.nan), dtype=float).reshape(6, -1)
         self.line(ends[:3].T.ravel(), ends[3:].T.ravel(), pen)
 
-    def points(self, x: ArrayLike, y: ArrayLike, pen: Pen, size: float = 4.5, hollow: bool = False) -> None:
+    def points(self, x: ArrayLike, y: ArrayLike, pen: Pen, size: float = 4.5) -> None:
         line = Line2D(x, y, linestyle="none", marker=pen.shape, markersize=size, color=pen.colour)
-        line.set_markerfacecolor("white" if hollow else pen.colour)
-        line.set_markeredgewidth(0.9 if hollow else 0.3)
+        line.set_markeredgewidth(0.3)
         self._add(line)
 
     def fill(self, x: ArrayLike, y: ArrayLike, colour: str, opacity: float = 1, edge: Pen | None = None) -> None:

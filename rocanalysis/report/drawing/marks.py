@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike
 
 from rocanalysis.report.drawing.canvas import DASHES, Area, Canvas, Pen, text_width
 from rocanalysis.report.drawing.scale import Scale
-from rocanalysis.report.plots import Annotation, Band, Bars, Box, Histogram, Line, Mark, Points, Rule, Shade
+from rocanalysis.report.plots import Annotation, Band, Bars, Histogram, Line, Mark, Points, Rule, Shade
 
 _TINT = 0.16
-_BOX_HALF_WIDTH = 0.25
 
 
 def extent(mark: Mark) -> tuple[list[float], list[float]]:
@@ -32,8 +31,6 @@ def extent(mark: Mark) -> tuple[list[float], list[float]]:
             return [*mark.edges], [0, *mark.heights]
         case Bars():
             return [centre + side * mark.width for centre in mark.x for side in (-0.5, 0.5)], [0, *mark.heights]
-        case Box():
-            return [mark.x - 2 * _BOX_HALF_WIDTH, mark.x + 2 * _BOX_HALF_WIDTH], [*mark.values]
 
 
 @singledispatch
@@ -45,10 +42,10 @@ def draw_key(canvas: Canvas, mark: Mark, area: Area) -> None:
     """A sample of the mark, filling `area`."""
     middle, pen = (area.top + area.bottom) / 2, _pen(mark)
     if isinstance(mark, Points):
-        canvas.points([area.centre], [middle], pen, hollow=mark.hollow)
+        canvas.points([area.centre], [middle], pen)
     elif isinstance(mark, Line | Rule) or (isinstance(mark, Band) and mark.outline):
         canvas.line([area.left, area.right], [middle, middle], pen)
-    elif isinstance(mark, Histogram | Bars | Box):
+    elif isinstance(mark, Histogram | Bars):
         sides = [area.left, area.left, area.right, area.right]
         _draw_outlined(canvas, sides, [area.bottom, area.top, area.top, area.bottom], pen)
     else:
@@ -69,10 +66,6 @@ def _pen(mark: Mark) -> Pen:
             return Pen.of(mark.series, 0.9)
 
 
-def _solid(series: int | None) -> Pen:
-    return replace(Pen.of(series, 0.9), dashes=())
-
-
 def _draw_outlined(canvas: Canvas, x: ArrayLike, y: ArrayLike, pen: Pen) -> None:
     canvas.fill(x, y, pen.colour, _TINT * 1.5)
     canvas.line(x, y, pen)
@@ -89,8 +82,8 @@ def _draw_line(line: Line, canvas: Canvas, x: Scale, y: Scale) -> None:
 def _draw_points(points: Points, canvas: Canvas, x: Scale, y: Scale) -> None:
     across = x(points.x)
     if len(points.lower):
-        canvas.strokes(across, y(points.lower), across, y(points.upper), _solid(points.series))
-    canvas.points(across, y(points.y), _pen(points), 2.4 if points.small else 4.5, points.hollow)
+        canvas.strokes(across, y(points.lower), across, y(points.upper), replace(_pen(points), dashes=()))
+    canvas.points(across, y(points.y), _pen(points), 2.4 if points.small else 4.5)
 
 
 @draw_mark.register
@@ -129,24 +122,8 @@ def _draw_band(band: Band, canvas: Canvas, x: Scale, y: Scale) -> None:
 
 
 @draw_mark.register
-def _draw_box(box: Box, canvas: Canvas, x: Scale, y: Scale) -> None:
-    left, centre, right = x([box.x - _BOX_HALF_WIDTH, box.x, box.x + _BOX_HALF_WIDTH])
-    least, lower, median, upper, most = y(box.values)
-    pen = _solid(box.series)
-    canvas.strokes(centre, [least, upper], centre, [lower, most], pen)
-    canvas.rectangle(Area(left, upper, right, lower), pen.colour, _TINT * 1.5, pen)
-    canvas.line([left, right], [median, median], replace(pen, width=1.8))
-
-
-@draw_mark.register
 def _draw_annotation(note: Annotation, canvas: Canvas, x: Scale, y: Scale) -> None:
     width = text_width(note.text)
-    right, down = {
-        "right": (5, 0),
-        "left": (-5 - width, 0),
-        "above": (-width / 2, -8),
-        "below": (-width / 2, 8),
-        "below right": (4, 7),
-    }[note.side]
+    right, down = (5, 0) if note.side == "right" else (4, 7)
     left = max(min(x.inside(note.x) + right, x.end - width), x.start + 2)
     canvas.text(left, min(max(y.inside(note.y) + down, y.end + 5), y.start - 5), [note.text])

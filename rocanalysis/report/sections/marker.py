@@ -1,7 +1,5 @@
 """One marker's section: its curve and areas, its cut-offs, and the other estimators."""
 
-from collections.abc import Sequence
-
 from rocanalysis.report.document import Block, Columns, Paragraph, Section
 from rocanalysis.report.marker_view import MarkerView
 from rocanalysis.report.numbers import has_estimate
@@ -10,10 +8,9 @@ from rocanalysis.report.sections.curves import marker_roc
 from rocanalysis.report.text import joined
 
 
-def marker_section(marker: MarkerView, further: Sequence[Block]) -> Section:
-    """`further` holds what other topics add."""
+def marker_section(marker: MarkerView) -> Section:
     if not has_estimate(marker.auc):
-        return Section("marker", marker.label, [Paragraph(findings.auc_finding(marker)), *further])
+        return Section("marker", marker.label, [Paragraph(findings.auc_finding(marker))])
     # The summary of a single marker has already given its AUC and its curve.
     single = marker.view.single
     curve = None if single or marker.info.scale == "binary" else marker_roc(marker)
@@ -24,4 +21,4 @@ def marker_section(marker: MarkerView, further: Sequence[Block]) -> Section:
     blocks += figures if len(figures) < 2 else [Columns(figures)]
     blocks += [*cutoffs.cutoffs_section(marker), *cutoffs.indeterminate_section(marker)]
     blocks += estimators.estimator_details(marker)
-    return Section("marker", marker.label, [*blocks, *further])
+    return Section("marker", marker.label, blocks)

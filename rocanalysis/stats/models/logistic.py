@@ -28,10 +28,9 @@ class Problem:
     is_positive: Bools
     design: Floats
     count: Floats
-    offset: Floats | float = 0.0
 
     def log_odds(self, coefficients: Floats) -> Floats:
-        return np.asarray(self.design @ coefficients + self.offset)
+        return np.asarray(self.design @ coefficients)
 
     def log_likelihood(self, coefficients: Floats) -> float:
         signed = np.where(self.is_positive, 1, -1) * self.log_odds(coefficients)
@@ -93,19 +92,14 @@ def one_thread() -> Iterator[None]:
 
 
 def fit_logistic(
-    is_positive: Bools,
-    columns: Floats,
-    count: Floats | None = None,
-    offset: Floats | float = 0.0,
-    *,
-    like: LogisticFit | None = None,
+    is_positive: Bools, columns: Floats, count: Floats | None = None, *, like: LogisticFit | None = None
 ) -> LogisticFit:
     """Fit an intercept and the columns. `like`, a fit to more of the same rows, only saves steps."""
     weights = np.ones(len(is_positive)) if count is None else count
     design, restore = standardize(columns, weights)
     products = (design.T * weights) @ design / weights.sum()
     kept = independent_columns(products)
-    problem = Problem(is_positive, design[:, kept], weights, offset)
+    problem = Problem(is_positive, design[:, kept], weights)
     start = np.zeros(len(kept))
     if like is not None and np.array_equal(like.kept, kept):
         start[:] = np.linalg.solve(restore[np.ix_(kept, kept)], like.coefficients[kept])
@@ -155,7 +149,6 @@ def _maximum_likelihood(problem: Problem, root: Floats, start: Floats) -> Floats
         problem.is_positive.astype(np.float64),
         problem.design @ whiten,
         family=Binomial(),
-        offset=np.zeros(len(problem.count)) + problem.offset,
         freq_weights=problem.count,
         hasconst=True,
     )
