@@ -5,6 +5,7 @@ import numpy as np
 from rocanalysis.analysis.findings import Findings
 from rocanalysis.analysis.marker import MarkerRun
 from rocanalysis.results.account import MarkerAccount
+from rocanalysis.words import counted
 
 _SMALL_CLASS = 10
 MANY_MISSING = 0.1
@@ -25,7 +26,7 @@ def caution_about(marker: MarkerRun, account: MarkerAccount, findings: Findings)
         findings.caution("against_direction", _against_direction(marker))
     if (fewest := min(sample.units)) < _SMALL_CLASS:
         status = "negative" if sample.units[0] == fewest else "positive"
-        subjects = f"{fewest} {status} subject{'s' * (fewest > 1)}"
+        subjects = counted(fewest, f"{status} subject")
         findings.caution("small_sample", f"With only {subjects}, every estimate is imprecise.")
     if np.isinf(sample.tally.values[[0, -1]]).any():
         findings.caution("infinite", "Infinite values were ranked as the most extreme results.")

@@ -28,7 +28,6 @@ from rocanalysis.report.numbers import (
     PROPORTION,
     Style,
     count,
-    counted,
     estimate_cell,
     level,
     p_phrase,
@@ -37,6 +36,7 @@ from rocanalysis.report.plots import Axis, Grid, Line, Mark, Panel, Points
 from rocanalysis.report.text import Badge, Link, Text
 from rocanalysis.results import Caution, Row
 from rocanalysis.results.account import ByStatus
+from rocanalysis.words import counted
 
 _MOST_ROWS = 300
 _STYLES = {

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocanalysis.errors import InputError
 from rocanalysis.files import unfinished_name
+from rocanalysis.words import fold
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESSIV
@@ -28,10 +29,10 @@ def derived(purpose: str) -> bytes:
 
 def with_identifiers(config: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
     """A study's keys with `change` applied to each value that names a subject."""
-    columns = {_plain(config[key]) for key in ("id", "cluster") if config.get(key)}
+    columns = {fold(config[key]) for key in ("id", "cluster") if config.get(key)}
 
     def changed(column: str | None, block: dict[str, Any], *lists: str) -> dict[str, Any]:
-        named = lists if column and _plain(column) in columns else ()
+        named = lists if column and fold(column) in columns else ()
         return block | {key: [change(value) for value in block[key]] for key in named}
 
     where = {column: changed(column, block, "one_of", "none_of") for column, block in config["where"].items()}
@@ -60,10 +61,6 @@ def _cipher() -> "AESSIV":
     from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
     return AESSIV(derived("config"))
-
-
-def _plain(column: str) -> str:
-    return " ".join(column.casefold().split())
 
 
 @cache

@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 
 from rocanalysis.ingest import arrow
 from rocanalysis.ingest.arrow import Floats, Indices, Mask
-from rocanalysis.ingest.labels import PADDING, spell
+from rocanalysis.ingest.labels import spell
+from rocanalysis.words import PADDING
 
 _EXACT_INTEGERS = 2**53
 

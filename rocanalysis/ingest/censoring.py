@@ -5,10 +5,11 @@ import numpy as np
 from rocanalysis.ingest.arrow import Floats, Mask
 from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.dataset import Column
-from rocanalysis.ingest.findings import Findings, counted
+from rocanalysis.ingest.findings import Findings
 from rocanalysis.ingest.numeric import Numbers, refuse_words, scan
 from rocanalysis.ingest.table import Source
 from rocanalysis.results.records import exact_text
+from rocanalysis.words import counted
 
 Range = tuple[float | None, float | None]
 

@@ -9,6 +9,7 @@ from rocanalysis.errors import InputError
 from rocanalysis.ingest.arrow import Indices, Mask
 from rocanalysis.ingest.cells import Cells
 from rocanalysis.results.records import Caution
+from rocanalysis.words import counted, listing
 
 _SHOWN_PROBLEMS = 20
 _SHOWN_CHARACTERS = 40
@@ -16,12 +17,12 @@ QUOTABLE_VALUES = 12
 """A column with more distinct wrong values than this may hold names, so none of them is quoted."""
 
 
-def listing(items: Iterable[object], shown: int = 6) -> str:
+def first_few(items: Iterable[object], shown: int = 6) -> str:
     """'a, b and c', or the first few and how many more there are."""
     texts = [str(item) for item in items]
     if len(texts) > shown:
         texts[shown:] = [f"{len(texts) - shown:,} more"]
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+    return listing(texts)
 
 
 def quoted(texts: Iterable[object], shown: int = 6) -> str:
@@ -29,16 +30,12 @@ def quoted(texts: Iterable[object], shown: int = 6) -> str:
         line = "".join(letter if letter.isprintable() else " " for letter in text[: _SHOWN_CHARACTERS + 1])
         return line if len(line) <= _SHOWN_CHARACTERS else line[:-1] + "…"
 
-    return listing((f"'{shorten(str(text))}'" for text in texts), shown)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return first_few((f"'{shorten(str(text))}'" for text in texts), shown)
 
 
 def rows_text(rows: Indices) -> str:
     numbers = np.unique(rows)
-    return f"row{'' if len(numbers) == 1 else 's'} {listing(numbers.tolist())}"
+    return f"row{'' if len(numbers) == 1 else 's'} {first_few(numbers.tolist())}"
 
 
 def contents(cells: Cells, chosen: Mask) -> str:

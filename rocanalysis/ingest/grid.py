@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 
 from rocanalysis.ingest import arrow
 from rocanalysis.ingest.arrow import Indices, Mask
-from rocanalysis.ingest.findings import counted, rows_text
-from rocanalysis.ingest.labels import MISSING_WORDS, fold
+from rocanalysis.ingest.findings import rows_text
+from rocanalysis.ingest.labels import MISSING_WORDS
 from rocanalysis.ingest.table import NameIndex, Table
+from rocanalysis.words import counted, fold
 
 Rows = Sequence[Sequence[str]]
 

@@ -1,13 +1,12 @@
 """Names and labels: spellings that differ only in case, spacing or form mean the same."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from rocanalysis.config.base import Label
 from rocanalysis.results.records import exact_text
+from rocanalysis.words import PADDING, fold
 
-PADDING = " \t\r\n\x00\x1a\u00a0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 MISSING_WORDS = frozenset(
     {"", ".", "..", "-", "--", "---", "–", "—", "?", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat"}
     | {"null", "\\n", "missing", "(missing)", "not available", "#n/a", "#na", "#null!"}
@@ -24,12 +23,6 @@ def spell(value: object) -> str:
     if isinstance(value, float):
         return "" if value != value else exact_text(value)
     return "" if value is None else str(value).strip(PADDING)
-
-
-def fold(text: str) -> str:
-    """What two spellings of one name have in common."""
-    plain = unicodedata.normalize("NFKC", text.strip(PADDING)).replace("−", "-").replace("’", "'")
-    return " ".join(plain.casefold().split())
 
 
 def label_key(label: object) -> str:

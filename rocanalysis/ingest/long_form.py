@@ -11,10 +11,10 @@ from rocanalysis.ingest.arrow import Indices, Mask
 from rocanalysis.ingest.categories import Categories, categorise
 from rocanalysis.ingest.cells import Cells, concatenate, from_values
 from rocanalysis.ingest.conditions import failures
-from rocanalysis.ingest.findings import counted, quoted
-from rocanalysis.ingest.labels import fold
+from rocanalysis.ingest.findings import quoted
 from rocanalysis.ingest.subjects import identify
 from rocanalysis.ingest.table import NameIndex, Source
+from rocanalysis.words import counted, fold
 
 _ALIKE = 0.8
 _ALIKE_IF_SINGLE = 0.6

@@ -14,7 +14,7 @@ from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.censoring import censor, clip
 from rocanalysis.ingest.dataset import Column
 from rocanalysis.ingest.derived import derive, formula
-from rocanalysis.ingest.labels import fold, label_text
+from rocanalysis.ingest.labels import label_text
 from rocanalysis.ingest.numeric import Numbers, refuse_words, scan
 from rocanalysis.ingest.oddities import oddities
 from rocanalysis.ingest.ratings import rank
@@ -22,6 +22,7 @@ from rocanalysis.ingest.selection import Classes
 from rocanalysis.ingest.table import Source
 from rocanalysis.results.account import MarkerAccount
 from rocanalysis.results.records import Caution
+from rocanalysis.words import fold
 
 _BINARY_RESULTS = (("false", "true"), ("no", "yes"), ("negative", "positive"), ("neg", "pos"), ("-", "+"))
 _RATING_SPELLINGS = 20

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from rocanalysis.ingest import arrow
 from rocanalysis.ingest.arrow import Floats, Mask
-from rocanalysis.ingest.labels import MISSING_WORDS, fold
+from rocanalysis.ingest.labels import MISSING_WORDS
+from rocanalysis.words import fold
 
 OTHER_MARK = {".": ",", ",": "."}
 MARK_NAMES = {".": "point", ",": "comma"}

@@ -11,9 +11,10 @@ from rocanalysis.ingest import arrow, notation
 from rocanalysis.ingest.arrow import Floats, Mask
 from rocanalysis.ingest.categories import categorise
 from rocanalysis.ingest.cells import Cells
-from rocanalysis.ingest.labels import fold, is_numeric, label_key
+from rocanalysis.ingest.labels import is_numeric, label_key
 from rocanalysis.ingest.notation import MARK_NAMES, OTHER_MARK, Written
 from rocanalysis.ingest.table import Source
+from rocanalysis.words import fold
 
 _INFINITIES = {
     sign + word: -np.inf if sign == "-" else np.inf for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")

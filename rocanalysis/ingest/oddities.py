@@ -7,8 +7,8 @@ from itertools import compress
 import numpy as np
 
 from rocanalysis.ingest.arrow import Floats, Indices
-from rocanalysis.ingest.findings import counted
 from rocanalysis.results.records import exact_text
+from rocanalysis.words import counted
 
 _CODE = re.compile(r"-?(9{2,}[789]?|7{3,}|8{3,})(\.9+)?|-?9\.9{2,}|-(1|9|77|88|98)")
 _NEIGHBOURS = 5

@@ -15,7 +15,7 @@ from rocanalysis.ingest.categories import categorise
 from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.conditions import refuse_naming_subjects
 from rocanalysis.ingest.dataset import Column, Dataset
-from rocanalysis.ingest.findings import QUOTABLE_VALUES, Findings, contents, counted, quoted
+from rocanalysis.ingest.findings import QUOTABLE_VALUES, Findings, contents, quoted
 from rocanalysis.ingest.formats import open_table
 from rocanalysis.ingest.formats.typed import DATAFRAME, read_frame
 from rocanalysis.ingest.labels import label_key, label_text
@@ -24,6 +24,7 @@ from rocanalysis.ingest.numeric import scan
 from rocanalysis.ingest.order import in_canonical_order
 from rocanalysis.ingest.table import Source, Table
 from rocanalysis.ingest.variables import with_levels_of
+from rocanalysis.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,12 +9,13 @@ import pyarrow.compute as pc
 from rocanalysis.ingest import arrow
 from rocanalysis.ingest.arrow import Indices, Mask
 from rocanalysis.ingest.cells import Cells
-from rocanalysis.ingest.findings import Findings, counted
+from rocanalysis.ingest.findings import Findings
 from rocanalysis.ingest.labels import MISSING_WORDS
 from rocanalysis.ingest.limits import MAX_COUNT
 from rocanalysis.ingest.numeric import refuse_words, scan
 from rocanalysis.ingest.table import Source
 from rocanalysis.results.records import Caution
+from rocanalysis.words import counted
 
 
 @dataclass(frozen=True)

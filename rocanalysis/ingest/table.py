@@ -12,9 +12,9 @@ from rocanalysis.errors import suggestion
 from rocanalysis.ingest import arrow
 from rocanalysis.ingest.arrow import Indices, Mask
 from rocanalysis.ingest.cells import Cells
-from rocanalysis.ingest.findings import Findings, listing, quoted
-from rocanalysis.ingest.labels import PADDING, fold
+from rocanalysis.ingest.findings import Findings, first_few, quoted
 from rocanalysis.ingest.notation import marks_shown
+from rocanalysis.words import PADDING, fold
 
 # Columns that a layout makes have names that no config can give.
 CLASS, COUNT = "\0class", "\0count"
@@ -64,7 +64,7 @@ class Table:
             return self.cells(places[0])
         if places:
             findings.problems.append(
-                f"Column '{name}' appears {len(places)} times (columns {listing(p + 1 for p in places)}). "
+                f"Column '{name}' appears {len(places)} times (columns {first_few(p + 1 for p in places)}). "
                 "Rename all but one."
             )
         else:

@@ -12,7 +12,6 @@ from rocanalysis.ingest.categories import categorise
 from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.censoring import read_numbers, refuse_cuts_beyond
 from rocanalysis.ingest.dataset import Column, Grouping
-from rocanalysis.ingest.findings import counted
 from rocanalysis.ingest.labels import label_key, spell
 from rocanalysis.ingest.limits import MAX_CATEGORIES
 from rocanalysis.ingest.numeric import scan
@@ -20,6 +19,7 @@ from rocanalysis.ingest.oddities import oddities
 from rocanalysis.ingest.selection import Classes
 from rocanalysis.ingest.table import Source
 from rocanalysis.results.records import Caution
+from rocanalysis.words import counted
 
 
 def _compact(index: Indices, names: list[str]) -> tuple[Indices, tuple[str, ...]]:

@@ -83,11 +83,6 @@ def count(number: float) -> str:
     return f"{round(number):,}"
 
 
-def counted(number: float, noun: str, plural: str = "") -> str:
-    """'1 subject', '1,200 subjects'."""
-    return f"{count(number)} {noun if number == 1 else plural or noun + 's'}"
-
-
 def class_sizes(row: Row) -> str:
     """Positives + negatives."""
     return "–" if row.n_positive is None else f"{count(row.n_positive)}\u00a0+\u00a0{count(row.n_negative or 0)}"

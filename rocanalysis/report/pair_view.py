@@ -9,9 +9,9 @@ from rocanalysis.report import numbers
 from rocanalysis.report.numbers import DIFFERENCE, Style, estimate_phrase, has_estimate, has_interval, p_phrase
 from rocanalysis.report.plots import ForestRow
 from rocanalysis.report.sections.areas import range_name
-from rocanalysis.report.text import listing
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Row, Series
+from rocanalysis.words import counted, listing
 
 LEADING = ("score", "mcnemar")
 MOST_NAMED = 3
@@ -111,7 +111,7 @@ class Pair:
             return f"The difference in {subject}, {first} minus {second}, was {value} ({row.note})."
         evidence = f"was {value.removesuffix(')')}; {p_phrase(row.p_value, confidence)})"
         if not self.of_groups and self._loses_rows(row):
-            both = numbers.counted((row.n_positive or 0) + (row.n_negative or 0), self.view.noun)
+            both = counted((row.n_positive or 0) + (row.n_negative or 0), self.view.noun)
             evidence += f", in the {both} with both results"
         if row.lower <= 0 <= row.upper:
             doubt = f"It is not settled whether the {subject} differs between {first} and {second}"

@@ -81,12 +81,6 @@ def joined(parts: Iterable[Text], separator: str = " ") -> Text:
     return [piece for part in parts if part for piece in (separator, part)][1:]
 
 
-def listing(items: Iterable[str], conjunction: str = "and") -> str:
-    """'a, b and c'."""
-    *first, last = list(items) or [""]
-    return f"{', '.join(first)} {conjunction} {last}" if first else last
-
-
 def paragraphs_of(text: str) -> list[str]:
     """An author's text, split at its empty lines."""
     return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rocanalysis.config.simulation import Simulation
 from rocanalysis.report.document import Block, Details, Document, Facts, Figure, Paragraph, References, Section
-from rocanalysis.report.numbers import MEASURE, PROPORTION, counted, given, level
+from rocanalysis.report.numbers import MEASURE, PROPORTION, given, level
 from rocanalysis.report.references import cite
 from rocanalysis.report.text import Code, Text, joined
 from rocanalysis.simulation import figures
 from rocanalysis.simulation.summary import summary_section
 from rocanalysis.simulation.tables import findings_tables
 from rocanalysis.simulation.view import STATISTICS, ScenarioView, population_text
+from rocanalysis.words import counted
 
 CURVE_ERROR = (
     "A curve’s error in one sample is the root mean square distance between the true ROC point and its estimate, "

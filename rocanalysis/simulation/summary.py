@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 
 from rocanalysis.report.document import Block, Cautions, Figure, Paragraph, Section, Subhead, Table
-from rocanalysis.report.numbers import AREA, MEASURE, PERCENT, PROPORTION, Style, count, counted, level
+from rocanalysis.report.numbers import AREA, MEASURE, PERCENT, PROPORTION, Style, count, level
 from rocanalysis.report.plots import Grid, Line, roc_panel
-from rocanalysis.report.text import Muted, Noted, Text, capitalized, listing
+from rocanalysis.report.text import Muted, Noted, Text, capitalized
 from rocanalysis.simulation.figures import small_roc_panel
 from rocanalysis.simulation.records import Design, Finding
 from rocanalysis.simulation.view import METHODS, ScenarioView, design_text, population_text
+from rocanalysis.words import counted, listing
 
 _ERRORS = {
     "curve_error": ("Whole curve", "mean"),

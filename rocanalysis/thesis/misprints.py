@@ -8,12 +8,12 @@ from scipy import special
 from rocanalysis.config.simulation import Population, Scenario
 from rocanalysis.report.document import Paragraph, Section, Table
 from rocanalysis.report.numbers import AREA, Style, count
-from rocanalysis.report.text import listing
 from rocanalysis.simulation.samples import batches
 from rocanalysis.stats.binormal import WHOLE_AREA, BinormalCurve
 from rocanalysis.thesis.ckbb import Ckbb
 from rocanalysis.thesis.reproduction import Reproduction
 from rocanalysis.thesis.tables import typeset
+from rocanalysis.words import listing
 
 _THREE = Style(3)
 _LOPSIDED = 20, 200

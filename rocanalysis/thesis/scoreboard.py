@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rocanalysis.report.document import Paragraph, Section, Table
-from rocanalysis.report.numbers import PERCENT, count, counted
+from rocanalysis.report.numbers import PERCENT, count
 from rocanalysis.report.references import cite
 from rocanalysis.report.text import Badge, Code, Text, Tone
 from rocanalysis.thesis.checks import Check
 from rocanalysis.thesis.conclusions import FAILS, HOLDS, IN_PART, conclusions
 from rocanalysis.thesis.reproduction import Reproduction
+from rocanalysis.words import counted
 
 _SUBJECTS = {
     2: "Sensitivity and specificity of a 2×2 table",

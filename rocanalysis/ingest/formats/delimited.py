@@ -22,9 +22,9 @@ from rocanalysis.ingest.arrow import Indices
 from rocanalysis.ingest.cells import Cells, from_text
 from rocanalysis.ingest.findings import rows_text
 from rocanalysis.ingest.formats.text import read_text
-from rocanalysis.ingest.labels import PADDING
 from rocanalysis.ingest.limits import check_shape
 from rocanalysis.ingest.table import NameIndex, Table
+from rocanalysis.words import PADDING
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars", " ": "spaces"}
 _USUAL_DECIMAL = {",": ".", ";": ","}

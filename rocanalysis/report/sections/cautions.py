@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from rocanalysis.config import Marker, Study
 from rocanalysis.report.document import Block, Cautions, Details, Items
-from rocanalysis.report.numbers import count, counted
-from rocanalysis.report.text import Code, Strong, Text, listing
+from rocanalysis.report.numbers import count
+from rocanalysis.report.text import Code, Strong, Text
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Caution
+from rocanalysis.words import counted, listing
 
 _ABOUT_MODELS = ("poor_fit", "hooked")
 _MOST_NAMED = 10

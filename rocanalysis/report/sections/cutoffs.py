@@ -21,8 +21,9 @@ from rocanalysis.report.numbers import (
 )
 from rocanalysis.report.sections import findings
 from rocanalysis.report.sections.thresholds import explorer, rating_table
-from rocanalysis.report.text import Noted, Text, capitalized, listing
+from rocanalysis.report.text import Noted, Text, capitalized
 from rocanalysis.results import RuleInfo
+from rocanalysis.words import listing
 
 Measures = Sequence[tuple[str, str, Style]]
 _APPARENT: Measures = (

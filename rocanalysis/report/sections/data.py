@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Columns, Figure, Paragraph, Section, Stack, Subhead, Table
 from rocanalysis.report.marker_view import MarkerView
-from rocanalysis.report.numbers import count, counted
+from rocanalysis.report.numbers import count
 from rocanalysis.report.plots import Flow, FlowStep
 from rocanalysis.report.sections import distributions
 from rocanalysis.report.sections.cautions import screened_cautions
-from rocanalysis.report.text import Strong, Text, listing, paragraphs_of
+from rocanalysis.report.text import Strong, Text, paragraphs_of
 from rocanalysis.report.view import StudyView
 from rocanalysis.results.account import ByStatus, DataAccount, Exclusion
+from rocanalysis.words import counted, listing
 
 _ROWS_BESIDE_THE_FLOW = 5
 

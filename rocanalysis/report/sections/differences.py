@@ -29,8 +29,9 @@ from rocanalysis.report.pair_view import (
     measures_of,
 )
 from rocanalysis.report.plots import Axis, Forest, ForestRow, Line, Panel, Rule
-from rocanalysis.report.text import Noted, Text, capitalized, listing, plain
+from rocanalysis.report.text import Noted, Text, capitalized, plain
 from rocanalysis.results import Row
+from rocanalysis.words import listing
 
 MOST_PRINTED = 10
 """With more pairs, the measures other than the AUC are left to the HTML page and the workbook."""

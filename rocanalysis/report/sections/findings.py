@@ -17,8 +17,9 @@ from rocanalysis.report.numbers import (
     p_value,
     undefined,
 )
-from rocanalysis.report.text import Strong, Text, joined, listing, sentence
+from rocanalysis.report.text import Strong, Text, joined, sentence
 from rocanalysis.results import Row, RuleInfo
+from rocanalysis.words import listing
 
 _MOST_TIES_NAMED = 3
 

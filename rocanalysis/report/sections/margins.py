@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from rocanalysis.report.document import Block, Paragraph, Table
 from rocanalysis.report.numbers import (
     Style,
-    counted,
     estimate_cell,
     estimate_phrase,
     given,
@@ -20,6 +19,7 @@ from rocanalysis.report.plots import Axis
 from rocanalysis.report.sections.differences import forests
 from rocanalysis.report.text import Text, capitalized
 from rocanalysis.results import Row
+from rocanalysis.words import counted
 
 _MOST_NAMED = 2
 _TESTS = ("equivalence", "noninferiority")

@@ -9,9 +9,10 @@ from rocanalysis.report.numbers import count, has_estimate, level
 from rocanalysis.report.references import cite
 from rocanalysis.report.sections.areas import range_name
 from rocanalysis.report.sections.estimators import printed_in_full
-from rocanalysis.report.text import Text, joined, listing, paragraphs_of
+from rocanalysis.report.text import Text, joined, paragraphs_of
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Row
+from rocanalysis.words import listing
 
 _AUC_INTERVALS: dict[str, Text] = {
     "score": [

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rocanalysis.config.data import Group
 from rocanalysis.report.document import Block, Columns, Figure, Paragraph, Section, Stack, Subhead, Table
-from rocanalysis.report.numbers import AREA, PERCENT, class_sizes, counted, estimate_cell, has_estimate
+from rocanalysis.report.numbers import AREA, PERCENT, class_sizes, estimate_cell, has_estimate
 from rocanalysis.report.pair_view import (
     AUC,
     Pair,
@@ -19,9 +19,10 @@ from rocanalysis.report.pair_view import (
 from rocanalysis.report.plots import Axis, ForestRow, Grid, Line, Mark, Points, roc_panel
 from rocanalysis.report.sections.differences import auc_table, forests, further_blocks
 from rocanalysis.report.sections.margins import margin_blocks
-from rocanalysis.report.text import Strong, Text, joined, listing
+from rocanalysis.report.text import Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Row, RuleInfo
+from rocanalysis.words import counted, listing
 
 _MOST_CURVES, _MOST_PANELS, _MOST_IN_SUMMARY = 6, 6, 2
 

@@ -4,23 +4,15 @@ from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Cautions, Columns, Paragraph, Section, Stack, Table
 from rocanalysis.report.marker_view import MarkerView
-from rocanalysis.report.numbers import (
-    AREA,
-    PERCENT,
-    PROPORTION,
-    count,
-    counted,
-    estimate_phrase,
-    has_estimate,
-    undefined,
-)
+from rocanalysis.report.numbers import AREA, PERCENT, PROPORTION, count, estimate_phrase, has_estimate, undefined
 from rocanalysis.report.sections import findings
 from rocanalysis.report.sections.cautions import summary_cautions
 from rocanalysis.report.sections.curves import marker_roc, markers_roc
 from rocanalysis.report.sections.data import subjects_behind
-from rocanalysis.report.text import Muted, Noted, Text, joined, listing, paragraphs_of, plain
+from rocanalysis.report.text import Muted, Noted, Text, joined, paragraphs_of, plain
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import RuleInfo
+from rocanalysis.words import counted, listing
 
 _LINES_BESIDE_THE_FIGURE, _LETTERS_PER_LINE = 21, 52
 

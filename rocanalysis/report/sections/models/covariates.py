@@ -7,8 +7,9 @@ from rocanalysis.report.numbers import AREA, class_sizes, estimate_cell, has_est
 from rocanalysis.report.plots import Grid, roc_panel
 from rocanalysis.report.sections.findings import side_of_chance
 from rocanalysis.report.sections.models.subject import Subject, first_areas, roc_line
-from rocanalysis.report.text import Strong, Text, joined, listing
+from rocanalysis.report.text import Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
+from rocanalysis.words import listing
 
 METHOD = "janes_pepe"
 _MODELS = {

@@ -4,8 +4,9 @@ from rocanalysis.report.numbers import count, has_estimate
 from rocanalysis.report.references import cite
 from rocanalysis.report.sections.models.scores import CROSS_VALIDATED
 from rocanalysis.report.sections.models.subject import VALIDATION
-from rocanalysis.report.text import Text, listing
+from rocanalysis.report.text import Text
 from rocanalysis.report.view import StudyView
+from rocanalysis.words import listing
 
 _ADJUSTMENTS = {
     "categories": "within the categories of the covariates",

@@ -13,9 +13,10 @@ from rocanalysis.report.numbers import (
 from rocanalysis.report.plots import Axis, Grid, Line, Mark, Panel, Points, Rule
 from rocanalysis.report.sections.findings import stated
 from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject
-from rocanalysis.report.text import Code, Strong, Text, joined, listing
+from rocanalysis.report.text import Code, Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Series
+from rocanalysis.words import listing
 
 METHOD = "probability"
 _SLOPE = Style(2, landmarks=(0, 1))

@@ -25,9 +25,10 @@ from rocanalysis.report.numbers import (
 from rocanalysis.report.plots import roc_panel
 from rocanalysis.report.sections.findings import side_of_chance
 from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject, roc_line, without_note
-from rocanalysis.report.text import Code, Strong, Text, joined, listing
+from rocanalysis.report.text import Code, Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Row
+from rocanalysis.words import listing
 
 CROSS_VALIDATED = "cross_validated"
 _BASE, _BEST = "base", "best single marker"

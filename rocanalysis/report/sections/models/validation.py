@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from rocanalysis.report.document import Block, Columns, Details, Figure, Paragraph, Section, Stack, Subhead, Table
-from rocanalysis.report.numbers import MEASURE, PERCENT, RATIO, class_sizes, count, counted, given, has_estimate, level
+from rocanalysis.report.numbers import MEASURE, PERCENT, RATIO, class_sizes, count, given, has_estimate, level
 from rocanalysis.report.plots import Mark, Points, roc_panel
 from rocanalysis.report.sections.findings import stated
 from rocanalysis.report.sections.models import probabilities
@@ -13,6 +13,7 @@ from rocanalysis.report.sections.models.scores import CROSS_VALIDATED, formula, 
 from rocanalysis.report.sections.models.subject import VALIDATION, Subject, first_areas, roc_line
 from rocanalysis.report.text import Code, Muted, Noted, Strong, Text
 from rocanalysis.report.view import Contribution, StudyView
+from rocanalysis.words import counted
 
 _EMPIRICAL = "empirical"
 _RATES = (("sensitivity", "true_positives", "false_negatives"), ("specificity", "true_negatives", "false_positives"))
