@@ -7,6 +7,7 @@ import numpy as np
 
 from rocanalysis.analysis.findings import Findings, thinned
 from rocanalysis.analysis.marker import MarkerRun
+from rocanalysis.results.records import prevalence_setting
 from rocanalysis.stats.bands import Band, fpr_grid, joint_region
 from rocanalysis.stats.curve import average_precision
 from rocanalysis.stats.empirical import empirical_summary, pointwise_band
@@ -68,7 +69,7 @@ def add_average_precision(marker: MarkerRun, findings: Findings) -> None:
 
 
 def by_setting(prevalences: Iterable[float]) -> dict[str, float]:
-    return {f"prevalence {each:.10g}": each for each in prevalences}
+    return {prevalence_setting(each): each for each in prevalences}
 
 
 def own_prevalence_note(tally: Tally) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from rocanalysis.config import Marker, Study
 from rocanalysis.ingest.dataset import Column, Dataset
 from rocanalysis.results import MarkerInfo
+from rocanalysis.results.records import Direction
 from rocanalysis.stats.auc import bootstrap_auc, empirical_auc
 from rocanalysis.stats.binormal import BinormalCurve
 from rocanalysis.stats.estimate import Estimate, UndefinedError
@@ -116,7 +117,7 @@ class MarkerRun:
             raise UndefinedError("results beyond the measuring range can be ranked but not placed on a scale")
 
 
-def sample_of(column: Column, dataset: Dataset, direction: Literal["higher", "lower"] = "higher") -> Sample:
+def sample_of(column: Column, dataset: Dataset, direction: Direction = "higher") -> Sample:
     sign = 1 if direction == "higher" else -1
     score = column.values if sign == 1 else 0.0 - column.values
     return Sample(dataset.is_positive, score, sign, dataset.count, dataset.cluster)

@@ -9,10 +9,11 @@ from rocanalysis.analysis.predictors import check_fittable, frozen_formula, matc
 from rocanalysis.analysis.probabilities import analyse_probability
 from rocanalysis.analysis.rules import fixed_value
 from rocanalysis.analysis.scores import analyse_score
-from rocanalysis.analysis.validation import VALIDATION, judge_score, validate_marker
+from rocanalysis.analysis.validation import judge_score, validate_marker
 from rocanalysis.config import Study
 from rocanalysis.errors import InputError
 from rocanalysis.ingest.dataset import Dataset
+from rocanalysis.results.records import VALIDATION
 
 
 def check_models(dataset: Dataset, study: Study) -> None:

@@ -15,13 +15,13 @@ from rocanalysis.analysis.wording import level_note
 from rocanalysis.config import Study
 from rocanalysis.ingest.dataset import Column, Dataset
 from rocanalysis.results import MarkerInfo
+from rocanalysis.results.records import VALIDATION
 from rocanalysis.stats.cutoffs import fixed_cutoff
 from rocanalysis.stats.estimate import Estimate, UndefinedError
 from rocanalysis.stats.models.predictors import Formula, complete_rows, subjects_in
 from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.two_sided import fixed_two_sided_rule
 
-VALIDATION = "validation"
 _UNDECIDED = Estimate.undefined("results beyond the measuring range could lie on either side of the cut-off")
 
 

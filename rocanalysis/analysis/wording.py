@@ -1,17 +1,17 @@
 """Cut-offs as text that reproduces their 2x2 table."""
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from typing import Literal
 
 import numpy as np
 
 from rocanalysis.analysis.marker import MarkerRun
+from rocanalysis.results.records import Direction
 
 _TYPED_DIGITS = 8
 _FEWEST_DIGITS = 6
 
 
-def positive_when(marker: MarkerRun, cutoff: float, direction: Literal["higher", "lower"] | None = None) -> str:
+def positive_when(marker: MarkerRun, cutoff: float, direction: Direction | None = None) -> str:
     """The rule of an observed cut-off, such as '≥ 303'."""
     direction = direction or marker.info.direction
     if marker.info.measured(cutoff):

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rocanalysis.errors import InputError
+from rocanalysis.ingest.limits import MAX_COUNT
 from rocanalysis.stats.arrays import Bools, Floats, Ints
 from rocanalysis.stats.estimate import UndefinedError
 from rocanalysis.stats.resampling import Resamples, resample
 from rocanalysis.stats.sample import Sample
 
 Direction = Literal["higher", "lower"]
-_MOST_SUBJECTS = 10**9
 
 
 def unchecked_sample(
@@ -156,6 +156,10 @@ def check_confidence(confidence: float) -> None:
 
 def check_resampling(replicates: int, seed: int) -> None:
     check_whole("replicates", replicates, 100, 100_000)
+    check_seed(seed)
+
+
+def check_seed(seed: int) -> None:
     check_whole("seed", seed, 0, 2**63 - 1)
 
 
@@ -186,6 +190,6 @@ def _clusters(cluster: ArrayLike, length: int) -> Ints:
 
 def _counts(count: ArrayLike, length: int) -> Ints:
     numbers = numbers_from("count", count, length)
-    if not ((numbers >= 0) & (numbers == np.rint(numbers))).all() or numbers.sum() > _MOST_SUBJECTS:
-        raise InputError(f"count must hold whole numbers from 0 up, with a total of at most {_MOST_SUBJECTS:,}.")
+    if not ((numbers >= 0) & (numbers == np.rint(numbers))).all() or numbers.sum() > MAX_COUNT:
+        raise InputError(f"count must hold whole numbers from 0 up, with a total of at most {MAX_COUNT:,}.")
     return numbers.astype(np.int64)

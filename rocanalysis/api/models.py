@@ -20,7 +20,7 @@ from rocanalysis.api.inputs import (
     check_choice,
     check_confidence,
     check_prevalence,
-    check_resampling,
+    check_seed,
     numbers_from,
     refusing,
     sample_from,
@@ -99,7 +99,7 @@ def logistic_score(
     that compete as the best single marker, with their directions if any is `lower`. See `gains` for both.
     """
     check_confidence(confidence)
-    check_resampling(100, seed)
+    check_seed(seed)
     plan = parse(CrossValidation, {"folds": folds, "repeats": repeats}, "logistic_score")
     subjects = _subjects(is_positive, count, cluster)
     columns = {each.name: each for each in _predictors(predictors, len(subjects.score), categorical)}

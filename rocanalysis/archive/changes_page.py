@@ -36,6 +36,7 @@ from rocanalysis.report.plots import Axis, Grid, Line, Mark, Panel, Points
 from rocanalysis.report.text import Badge, Link, Text
 from rocanalysis.results import Caution, Row
 from rocanalysis.results.account import ByStatus
+from rocanalysis.results.records import VALIDATION
 from rocanalysis.words import counted
 
 _MOST_ROWS = 300
@@ -177,7 +178,7 @@ def _estimates(watch: Watch, before: Entry, after: Entry) -> Iterator[Block]:
         change = new.estimate - old.estimate if old and new else math.nan
         cells = [_estimate(before, old), _estimate(after, new)]
         leads = row.quantity in _STYLES and changes.is_leading(row, after.findings) and row.marker in in_full
-        apart = row.group not in ("", "validation") or row.setting == "closest_topleft"
+        apart = row.group not in ("", VALIDATION) or row.setting == "closest_topleft"
         (main if leads and not apart else others).append([watch.name_of(row), *cells, _signed(_CHANGE, change)])
     header = ["Estimate", *_heads(before, after), "Change"]
     if main:
@@ -193,7 +194,7 @@ def _estimate(entry: Entry, row: Row | None) -> Text:
         return "–"
     if row.quantity == "cutoff" and row.method == "empirical" and not math.isnan(row.estimate):
         return entry.findings.value_text(row.marker, row.estimate)
-    return estimate_cell(row.model_copy(update={"note": ""}), _STYLES.get(row.quantity, MEASURE))
+    return estimate_cell(row.without_note(), _STYLES.get(row.quantity, MEASURE))
 
 
 def _runs(watch: Watch) -> Iterator[Block]:

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from rocanalysis.archive.manifest import Stored
 from rocanalysis.ingest.dataset import Dataset
-
-Floats = NDArray[np.float64]
+from rocanalysis.stats.arrays import Floats
 
 _POINTS = 101
 _REVEALING_CELLS = 20

@@ -83,7 +83,7 @@ def _report(options: argparse.Namespace) -> int:
     status = summarise(outcome, quiet=options.quiet)
     # After a refusal the config is a start for a fix, but must not replace that of a good report.
     if name in outcome.studies and not (name in outcome.failures and outcome.studies[name].reports):
-        saved = _save(config(relative(options.data, out)), out, name)
+        saved = save_config(config(relative(options.data, out)), out, name)
         if not options.quiet:
             again = ["rocanalysis", "run", str(saved), *(["--out", str(out)] if options.out else [])]
             print(f"\nThe config is saved. To go further, edit it and run: {shlex.join(again)}")
@@ -135,7 +135,7 @@ def _candidates(data: Path, keys: dict[str, Any]) -> str:
     return "\n".join([request, f"These columns of {data.name} could be markers:", *lines, *more])
 
 
-def _save(config: dict[str, Any], out: Path, name: str) -> Path:
+def save_config(config: dict[str, Any], out: Path, name: str) -> Path:
     """Under the first name that holds nothing, or an earlier config of ours that nobody has edited."""
     import yaml
 

@@ -4,6 +4,7 @@ import argparse
 import textwrap
 
 import rocanalysis
+from rocanalysis.cli.options import Subparsers
 
 _REQUIRED = {
     "auc": "the AUC that you expect",
@@ -38,7 +39,7 @@ _QUESTIONS = {
 }
 
 
-def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def add_parser(subparsers: Subparsers) -> None:
     parser = subparsers.add_parser(
         "sample-size",
         help="plan a study: how many subjects it needs",

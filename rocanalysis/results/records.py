@@ -1,16 +1,20 @@
 """The few kinds of record that every analysis speaks in."""
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
 
+Direction = Literal["higher", "lower"]
 Number = Annotated[
     float,
     BeforeValidator(lambda value: math.nan if value is None else value),
     PlainSerializer(lambda value: None if math.isnan(value) else value, return_type=float | None, when_used="json"),
 ]
 """An undefined number is NaN in Python and null in JSON."""
+
+VALIDATION = "validation"
+"""The `group` of the subjects kept apart."""
 
 
 class Record(BaseModel):
@@ -47,6 +51,10 @@ class Row(Keyed):
     n_positive: int | None = None
     n_negative: int | None = None
     note: str = ""
+
+    def without_note(self) -> Self:
+        """For an estimate whose note the text around it already gives."""
+        return self.model_copy(update={"note": ""})
 
 
 class Series(Keyed):
@@ -91,7 +99,7 @@ class MarkerInfo(Record):
     """What the analysis settled about one marker."""
 
     name: str
-    direction: Literal["higher", "lower"]
+    direction: Direction
     scale: Literal["continuous", "ordinal", "binary"]
     in_full: bool
     """False for a marker of a large screen that got its AUC only."""
@@ -116,7 +124,7 @@ class MarkerInfo(Record):
         below, above = (value if limit is None else limit for limit in (self.below, self.above))
         return math.isfinite(value) and below <= value <= above
 
-    def rule_text(self, cutoff: float, direction: Literal["higher", "lower"] | None = None) -> str:
+    def rule_text(self, cutoff: float, direction: Direction | None = None) -> str:
         """The values that test positive, such as '≥ 303'."""
         higher = (direction or self.direction) == "higher"
         if self.above is not None and cutoff > self.above:
@@ -129,3 +137,8 @@ class MarkerInfo(Record):
 def exact_text(value: float) -> str:
     """The shortest text that reads back as exactly `value`."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def prevalence_setting(prevalence: float) -> str:
+    """The setting of the rows that assume this prevalence."""
+    return f"prevalence {prevalence:.10g}"

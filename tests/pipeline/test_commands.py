@@ -8,7 +8,7 @@ import pytest
 
 from rocanalysis.archive.index import update_index
 from rocanalysis.cli import main
-from rocanalysis.cli.report import _save
+from rocanalysis.cli.report import save_config
 from rocanalysis.config import load_config
 
 
@@ -86,11 +86,11 @@ def test_report_takes_any_text_as_text_and_saves_a_config_that_runs(project):
 
 def test_report_never_overwrites_an_edited_config(tmp_path):
     config = {"studies": {"a": {"data": "a.csv", "outcome": "on", "positive": ["1e3", "010"], "markers": ["NO"]}}}
-    first = _save(config, tmp_path, "a")
-    assert _save(config, tmp_path, "a") == first
+    first = save_config(config, tmp_path, "a")
+    assert save_config(config, tmp_path, "a") == first
     assert load_config(first).studies["a"].positive == ["1e3", "010"]
     first.write_text(first.read_text() + "# mine\n")
-    assert _save(config, tmp_path, "a").name == "a-2.yaml"
+    assert save_config(config, tmp_path, "a").name == "a-2.yaml"
     assert first.read_text().endswith("# mine\n")
 
 

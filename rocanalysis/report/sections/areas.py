@@ -18,9 +18,9 @@ from rocanalysis.report.numbers import (
     limits,
     p_value,
 )
-from rocanalysis.report.sections.findings import stated
 from rocanalysis.report.text import Noted, Strong, Text
 from rocanalysis.results import Row
+from rocanalysis.results.records import prevalence_setting
 
 AUC_INTERVALS = {
     "score": "score interval",
@@ -39,7 +39,7 @@ def areas_table(marker: MarkerView) -> Table:
         rows.append(line(marker, "AUC, classical Wald interval", marker.row("auc", "interval wald")))
     rows += part_lines(marker, "empirical")
     precision = {"": "the sample's prevalence"} if has_estimate(marker.row("average_precision")) else {}
-    precision |= {stated(share): f"a prevalence of {level(share)}" for share in study.prevalence}
+    precision |= {prevalence_setting(share): f"a prevalence of {level(share)}" for share in study.prevalence}
     for setting, prevalence in precision.items():
         rows.append(
             line(marker, f"Average precision at {prevalence}", marker.row("average_precision", setting), PROPORTION)

@@ -23,6 +23,7 @@ from rocanalysis.report.sections import findings
 from rocanalysis.report.sections.thresholds import explorer, rating_table
 from rocanalysis.report.text import Noted, Text, capitalized
 from rocanalysis.results import RuleInfo
+from rocanalysis.results.records import prevalence_setting
 from rocanalysis.words import listing
 
 Measures = Sequence[tuple[str, str, Style]]
@@ -106,7 +107,7 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
         f"At the sample's own prevalence, {own}": lines(_PREDICTIVE),
     }
     for share in marker.view.study.prevalence:
-        groups[f"At a prevalence of {level(share)}"] = lines(_PREDICTIVE, f", {findings.stated(share)}")
+        groups[f"At a prevalence of {level(share)}"] = lines(_PREDICTIVE, f", {prevalence_setting(share)}")
     for heading, group in groups.items():
         rows += [Subhead(heading), *group] if group else []
     where = "further cut-offs" if continued else "each cut-off" if len(rules) > 1 else "its cut-off"

@@ -63,7 +63,7 @@ def _areas(marker: MarkerView) -> Table:
             if marker.has(quantity, "", method):
                 row = marker.row(quantity, "", method)
                 if quantity == "boxcox_lambda":
-                    name, row = f"{name}, {row.note}", row.model_copy(update={"note": ""})
+                    name, row = f"{name}, {row.note}", row.without_note()
                 rows.append(areas.line(marker, name, row, _PARAMETER))
         rows += areas.part_lines(marker, method)
     return Table(f"Areas of {marker.label} by the other methods.", areas.header(marker), rows)
@@ -90,7 +90,7 @@ def _smooth_cutoffs(marker: MarkerView) -> list[Table]:
 def _smooth_rule(marker: MarkerView, cutoff: Row) -> Text:
     strict = cutoff.note == _JUST_PAST
     operator = ("≥>" if marker.info.direction == "higher" else "≤<")[strict]
-    shown = cutoff.model_copy(update={"note": ""}) if strict else cutoff
+    shown = cutoff.without_note() if strict else cutoff
     return [f"{operator}\u00a0" * has_estimate(cutoff), estimate_cell(shown, MEASURE)]
 
 

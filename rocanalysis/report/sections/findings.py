@@ -19,6 +19,7 @@ from rocanalysis.report.numbers import (
 )
 from rocanalysis.report.text import Strong, Text, joined, sentence
 from rocanalysis.results import Row, RuleInfo
+from rocanalysis.results.records import prevalence_setting
 from rocanalysis.words import listing
 
 _MOST_TIES_NAMED = 3
@@ -134,18 +135,13 @@ def _outlook(marker: MarkerView, rule: RuleInfo, *, explained: bool) -> str:
 def _predictive_values(marker: MarkerView, rule: RuleInfo) -> str:
     """At the first prevalence that the study states; empty if it states none."""
     for prevalence in marker.view.study.prevalence[:1]:
-        ppv, npv = (marker.row(name, f"{rule.setting}, {stated(prevalence)}") for name in ("ppv", "npv"))
+        ppv, npv = (marker.row(name, f"{rule.setting}, {prevalence_setting(prevalence)}") for name in ("ppv", "npv"))
         if has_estimate(ppv) and has_estimate(npv):
             return (
                 f"At a prevalence of {level(prevalence)}, the positive predictive value would be "
                 f"{estimate_phrase(ppv, PERCENT)} and the negative one {estimate_phrase(npv, PERCENT)}."
             )
     return ""
-
-
-def stated(prevalence: float) -> str:
-    """The setting of the rows that assume this prevalence."""
-    return f"prevalence {prevalence:.10g}"
 
 
 def _grey_zone(marker: MarkerView) -> str:
@@ -164,7 +160,7 @@ def _grey_zone(marker: MarkerView) -> str:
         return f"{thresholds} There is no grey zone: one cut-off meets both requirements."
     shares = [f"{PERCENT(everyone.estimate)} of the whole sample"] if has_estimate(everyone) else []
     shares += [
-        f"{PERCENT(marker.row('grey_zone_share', stated(share)).estimate)} of all at a prevalence of {level(share)}"
+        f"{PERCENT(marker.row('grey_zone_share', prevalence_setting(share)).estimate)} of all at a prevalence of {level(share)}"
         for share in marker.view.study.prevalence
     ]
     return (

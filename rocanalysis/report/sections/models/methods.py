@@ -3,9 +3,9 @@
 from rocanalysis.report.numbers import count, has_estimate
 from rocanalysis.report.references import cite
 from rocanalysis.report.sections.models.scores import CROSS_VALIDATED
-from rocanalysis.report.sections.models.subject import VALIDATION
 from rocanalysis.report.text import Text
 from rocanalysis.report.view import StudyView
+from rocanalysis.results.records import VALIDATION
 from rocanalysis.words import listing
 
 _ADJUSTMENTS = {

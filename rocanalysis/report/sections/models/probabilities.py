@@ -11,11 +11,11 @@ from rocanalysis.report.numbers import (
     level,
 )
 from rocanalysis.report.plots import Axis, Grid, Line, Mark, Panel, Points, Rule
-from rocanalysis.report.sections.findings import stated
 from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject
 from rocanalysis.report.text import Code, Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Series
+from rocanalysis.results.records import prevalence_setting
 from rocanalysis.words import listing
 
 METHOD = "probability"
@@ -83,7 +83,7 @@ def calibration_finding(subject: Subject) -> Text:
 
 def _settings(subject: Subject) -> dict[str, str]:
     """The prevalences at which there are results, each with its description."""
-    named = {stated(share): f"a prevalence of {level(share)}" for share in subject.view.study.prevalence}
+    named = {prevalence_setting(share): f"a prevalence of {level(share)}" for share in subject.view.study.prevalence}
     named = {"": f"the sample's own prevalence, {PERCENT(_prevalence(subject, ''))}"} | named
     return {setting: text for setting, text in named.items() if subject.curve("calibration", "groups", setting)}
 
@@ -91,7 +91,7 @@ def _settings(subject: Subject) -> dict[str, str]:
 def _prevalence(subject: Subject, setting: str) -> float:
     row = subject.row("calibration_slope", METHOD)
     own = (row.n_positive or 0) / ((row.n_positive or 0) + (row.n_negative or 0) or 1)
-    return {stated(share): share for share in subject.view.study.prevalence}.get(setting, own)
+    return {prevalence_setting(share): share for share in subject.view.study.prevalence}.get(setting, own)
 
 
 def _net_benefit(subject: Subject, setting: str, assumed: str) -> str:

@@ -24,7 +24,7 @@ from rocanalysis.report.numbers import (
 )
 from rocanalysis.report.plots import roc_panel
 from rocanalysis.report.sections.findings import side_of_chance
-from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject, roc_line, without_note
+from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject, roc_line
 from rocanalysis.report.text import Code, Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Row
@@ -220,7 +220,7 @@ def _odds_ratios(score: Subject) -> Table:
             rows.append([ratio.setting, "", "reference", ""])
             continue
         weight = score.row("coefficient", ratio.method, ratio.setting).estimate
-        p_value = p_cell(without_note(ratio), view.confidence) if has_interval(ratio) else "–"
+        p_value = p_cell(ratio.without_note(), view.confidence) if has_interval(ratio) else "–"
         rows.append([labels.get(ratio.setting, ratio.setting), MEASURE(weight), estimate_cell(ratio, RATIO), p_value])
     note = "An odds ratio is for one unit more, or against the reference category, with the other terms held fixed."
     if keys.log:

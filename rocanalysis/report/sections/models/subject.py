@@ -11,7 +11,6 @@ from rocanalysis.report.text import Text
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Row, Series
 
-VALIDATION = "validation"
 MOST_IN_SUMMARY = 3
 """Markers or scores that one topic may name on the first page."""
 
@@ -65,8 +64,3 @@ def first_areas(subjects: Sequence[Subject], quantity: str, method: str) -> Text
 
 def roc_line(curve: Series | None, label: str, series: int | None) -> list[Line]:
     return [Line(curve.columns["fpr"], curve.columns["sensitivity"], label, series)] if curve else []
-
-
-def without_note(row: Row) -> Row:
-    """For a defined estimate whose note the text around it already gives."""
-    return row.model_copy(update={"note": ""})

@@ -7,12 +7,12 @@ from itertools import groupby
 from rocanalysis.report.document import Block, Columns, Details, Figure, Paragraph, Section, Stack, Subhead, Table
 from rocanalysis.report.numbers import MEASURE, PERCENT, RATIO, class_sizes, count, given, has_estimate, level
 from rocanalysis.report.plots import Mark, Points, roc_panel
-from rocanalysis.report.sections.findings import stated
 from rocanalysis.report.sections.models import probabilities
 from rocanalysis.report.sections.models.scores import CROSS_VALIDATED, formula, frozen_terms
-from rocanalysis.report.sections.models.subject import VALIDATION, Subject, first_areas, roc_line
+from rocanalysis.report.sections.models.subject import Subject, first_areas, roc_line
 from rocanalysis.report.text import Code, Muted, Noted, Strong, Text
 from rocanalysis.report.view import Contribution, StudyView
+from rocanalysis.results.records import VALIDATION, prevalence_setting
 from rocanalysis.words import counted
 
 _EMPIRICAL = "empirical"
@@ -166,7 +166,7 @@ def _rule_tables(view: StudyView, rules: Sequence[_Judged]) -> list[Block]:
     tables: list[Block] = [
         Table(f"Accuracy of each rule{where}, with {view.ci}s.", header, rows, (), "lcccc", True, (26, 21, 21, 16, 16))
     ]
-    assumed = {f", {stated(share)}": level(share) for share in view.study.prevalence}
+    assumed = {f", {prevalence_setting(share)}": level(share) for share in view.study.prevalence}
     predictive: list[list[Text] | Subhead] = [
         [
             [view.label(rule.subject.name), " ", rule.when],
