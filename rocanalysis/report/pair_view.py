@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from rocanalysis.report import numbers
 from rocanalysis.report.numbers import DIFFERENCE, Style, estimate_phrase, has_estimate, has_interval, p_phrase
-from rocanalysis.report.plots import ForestRow
 from rocanalysis.report.sections.areas import range_name
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Row, Series
@@ -189,11 +188,6 @@ def joint_finding(view: StudyView, row: Row, subject: str) -> str:
     if view.significant(row.p_value):
         return f"The AUC is not the same for {subject} ({test})."
     return f"Taken together, {subject} show no clear difference in AUC ({test})."
-
-
-def forest_row(label: str, row: Row, style: Style, series: int | None = 0) -> ForestRow:
-    text = estimate_phrase(row, style) if has_estimate(row) else numbers.UNDEFINED
-    return ForestRow(label, row.estimate, row.lower, row.upper, text, series)
 
 
 def _ahead(pair: Pair, row: Row, style: Style) -> str:

@@ -172,8 +172,11 @@ class Flow:
 Plot = Panel | Grid | Forest | Flow
 
 
+def diagonal(start: float = 0, end: float = 1) -> Line:
+    return Line((start, end), (start, end), series=None, dash="dotted", thin=True)
+
+
 def roc_panel(marks: Sequence[Mark], title: str = "") -> Panel:
     """The unit square with its diagonal."""
-    diagonal = Line((0, 1), (0, 1), series=None, dash="dotted", thin=True)
     x, y = Axis("False positive rate (1 − specificity)", (0, 1)), Axis("Sensitivity", (0, 1))
-    return Panel(x, y, [diagonal, *marks], title, aspect=1, legend="lower right")
+    return Panel(x, y, [diagonal(), *marks], title, aspect=1, legend="lower right")

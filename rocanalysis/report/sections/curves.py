@@ -28,7 +28,7 @@ def marker_roc(marker: MarkerView) -> Figure | None:
         name = f"{level(marker.view.confidence)} {band.labels[0]} band"
         marks.append(_band(band, name, 0))
         caption += f", with its {name}"
-    marks.append(_line(curve, "Empirical curve", 0))
+    marks.append(roc_line(curve, "Empirical curve", 0))
     if marker.info.scale == "ordinal":
         marks.append(Points(curve.columns["fpr"][1:-1], curve.columns["sensitivity"][1:-1], small=True))
     marks += _cutoff_marks(marker)
@@ -40,7 +40,7 @@ def markers_roc(markers: Sequence[MarkerView]) -> Figure | None:
     for marker in markers:
         if curve := marker.curve("roc"):
             series = marker.view.series(marker.name)
-            marks.append(_line(curve, marker.label, series))
+            marks.append(roc_line(curve, marker.label, series))
             for rule in marker.leading_rules:
                 if rule.kind == "youden":
                     x, y = _place(marker, rule)
@@ -52,7 +52,7 @@ def markers_roc(markers: Sequence[MarkerView]) -> Figure | None:
 
 def estimators_roc(marker: MarkerView) -> Figure | None:
     marks = [
-        _line(curve, name, None if method == "empirical" else (place - 1) % 4)
+        roc_line(curve, name, None if method == "empirical" else (place - 1) % 4)
         for place, (method, name) in enumerate(ESTIMATORS.items())
         if (curve := marker.curve("roc", "", method))
     ]
@@ -70,7 +70,7 @@ def bands_roc(marker: MarkerView) -> Figure | None:
         return None
     for method, name, series in (("empirical", "Empirical", None), (marker.binormal_method, "Binormal", 0)):
         if curve := marker.curve("roc", "", method):
-            marks.append(_line(curve, f"{name} curve", series))
+            marks.append(roc_line(curve, f"{name} curve", series))
     caption = (
         f"Other {level(marker.view.confidence)} bands for {marker.label}. A simultaneous band covers the whole "
         "curve at once; a pointwise one, each point by itself."
@@ -97,7 +97,7 @@ def _place(marker: MarkerView, rule: RuleInfo) -> tuple[float, float]:
     return 1 - marker.row("specificity", rule.setting).estimate, marker.row("sensitivity", rule.setting).estimate
 
 
-def _line(curve: Series, label: str, series: int | None) -> Line:
+def roc_line(curve: Series, label: str, series: int | None) -> Line:
     return Line(curve.columns["fpr"], curve.columns["sensitivity"], label, series)
 
 

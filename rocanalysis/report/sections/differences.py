@@ -1,6 +1,5 @@
 """The tables and figures of pairs of curves, whether of markers or of subgroups."""
 
-import math
 from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Details, Figure, Paragraph, Subhead, Table
@@ -17,25 +16,16 @@ from rocanalysis.report.numbers import (
     p_phrase,
     undefined,
 )
-from rocanalysis.report.pair_view import (
-    AUC,
-    LEADING,
-    MOST_NAMED,
-    Measure,
-    Pair,
-    compared,
-    findings,
-    forest_row,
-    measures_of,
-)
-from rocanalysis.report.plots import Axis, Forest, ForestRow, Line, Panel, Rule
+from rocanalysis.report.pair_view import AUC, LEADING, MOST_NAMED, Measure, Pair, compared, findings, measures_of
+from rocanalysis.report.plots import Axis, ForestRow, Line, Panel, Rule
+from rocanalysis.report.sections.forests import forest_row, forests
 from rocanalysis.report.text import Noted, Text, capitalized, plain
 from rocanalysis.results import Row
 from rocanalysis.words import listing
 
 MOST_PRINTED = 10
 """With more pairs, the measures other than the AUC are left to the HTML page and the workbook."""
-_FOREST_ROWS, _MOST_LINES = 30, 6
+_MOST_LINES = 6
 BINORMAL = ("binormal", "ordinal_binormal")
 _METHODS = {
     "bootstrap": "percentile bootstrap",
@@ -45,42 +35,13 @@ _METHODS = {
 }
 
 
-def forests(
-    name: str,
-    rows: Sequence[ForestRow | str],
-    axis: Axis,
-    caption: str,
-    heading: str,
-    *,
-    reference: float = 0,
-    margins: tuple[float, float] | None = None,
-) -> list[Figure]:
-    """A forest plot, in as many figures of one scale as it takes to fit on pages."""
-    values = [value for row in rows if isinstance(row, ForestRow) for value in (row.estimate, row.lower, row.upper)]
-    if not (values := [value for value in values if math.isfinite(value)]):
-        return []
-    size = math.ceil(len(rows) / math.ceil(len(rows) / _FOREST_ROWS))
-    if size < len(rows) and axis.limits is None:
-        low, high = (end(*values, reference, *(margins or ())) for end in (min, max))
-        axis = Axis(axis.label, (low - 0.04 * (high - low) - 1e-3, high + 0.04 * (high - low) + 1e-3))
-    figures = []
-    for start in range(0, len(rows), size):
-        headings = [row for row in rows[:start] if isinstance(row, str)]
-        part = [*(headings[-1:] if isinstance(rows[start], ForestRow) else ()), *rows[start : start + size]]
-        plot = Forest(part[:-1] if isinstance(part[-1], str) else part, axis, reference, margins, heading)
-        figures.append(Figure(name, plot, caption + " Continued." * bool(start), "page"))
-    return figures
-
-
 def auc_forest(pairs: Sequence[Pair]) -> list[Figure]:
     view, many = pairs[0].view, len(pairs) > MOST_NAMED
-    ci, rows = (
-        view.ci,
-        [
-            forest_row(pair.label, row, AUC.style, None if many and not view.significant(row.p_adjusted) else 0)
-            for pair, row in compared(pairs, AUC)
-        ],
-    )
+    ci = view.ci
+    rows = [
+        forest_row(pair.label, row, AUC.style, None if many and not view.significant(row.p_adjusted) else 0)
+        for pair, row in compared(pairs, AUC)
+    ]
     caption = f"Differences in AUC with {ci}s. To the right of zero, the first of the pair is higher."
     caption += " Grey marks those that are not significant after Holm's adjustment." * many
     return forests("Differences in AUC", rows, Axis("Difference in AUC"), caption, f"Difference ({ci})")

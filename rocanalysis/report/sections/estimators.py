@@ -18,7 +18,7 @@ from rocanalysis.report.numbers import (
     p_phrase,
     undefined,
 )
-from rocanalysis.report.plots import Axis, Line, Mark, Panel, Points
+from rocanalysis.report.plots import Axis, Mark, Panel, Points, diagonal
 from rocanalysis.report.sections import areas
 from rocanalysis.report.sections.cautions import model_cautions
 from rocanalysis.report.sections.curves import bands_roc, estimators_roc
@@ -110,10 +110,8 @@ def _normality(marker: MarkerView) -> list[Block]:
         "W′ and p are those of the Shapiro–Francia test. The fit is judged by its misfit, and not by p."
     ]
     table = Table(f"Normality of {marker.label} {scale}.", ["Class", "Misfit", "W′", "p"], rows, notes)
-    diagonal = Line((-2.6, 2.6), (-2.6, 2.6), series=None, dash="dotted", thin=True)
-    panel = Panel(
-        Axis("Normal quantile"), Axis("Standardised value"), [diagonal, *marks], aspect=0.45, legend="upper left"
-    )
+    marks.insert(0, diagonal(-2.6, 2.6))
+    panel = Panel(Axis("Normal quantile"), Axis("Standardised value"), marks, aspect=0.45, legend="upper left")
     caption = f"Normal Q–Q plot of {marker.label} {scale}."
     return [table, Figure(f"Normality of {marker.label}", panel, caption)]
 

@@ -14,9 +14,9 @@ from rocanalysis.report.numbers import (
     p_cell,
     p_phrase,
 )
-from rocanalysis.report.pair_view import AUC, Measure, Pair, compared, forest_row, measures_of
+from rocanalysis.report.pair_view import AUC, Measure, Pair, compared, measures_of
 from rocanalysis.report.plots import Axis
-from rocanalysis.report.sections.differences import forests
+from rocanalysis.report.sections.forests import forest_row, forests
 from rocanalysis.report.text import Text, capitalized
 from rocanalysis.results import Row
 from rocanalysis.words import counted

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Details, Figure, Paragraph, Section, Table
 from rocanalysis.report.numbers import AREA, class_sizes, count, estimate_cell, has_estimate, level, p_cell
-from rocanalysis.report.pair_view import forest_row
 from rocanalysis.report.plots import Axis, Band, Line, Mark, Panel, Points, Rule
 from rocanalysis.report.references import cite
-from rocanalysis.report.sections.differences import forests
+from rocanalysis.report.sections.forests import forest_row, forests
 from rocanalysis.report.text import Strong, Text
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Row

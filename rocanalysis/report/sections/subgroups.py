@@ -7,17 +7,11 @@ from functools import cached_property
 from rocanalysis.config.data import Group
 from rocanalysis.report.document import Block, Columns, Figure, Paragraph, Section, Stack, Subhead, Table
 from rocanalysis.report.numbers import AREA, PERCENT, class_sizes, estimate_cell, has_estimate
-from rocanalysis.report.pair_view import (
-    AUC,
-    Pair,
-    findings,
-    forest_row,
-    group_name,
-    joint_finding,
-    pairs_of,
-)
-from rocanalysis.report.plots import Axis, ForestRow, Grid, Line, Mark, Points, roc_panel
-from rocanalysis.report.sections.differences import auc_table, forests, further_blocks
+from rocanalysis.report.pair_view import AUC, Pair, findings, group_name, joint_finding, pairs_of
+from rocanalysis.report.plots import Axis, ForestRow, Grid, Mark, Points, roc_panel
+from rocanalysis.report.sections.curves import roc_line
+from rocanalysis.report.sections.differences import auc_table, further_blocks
+from rocanalysis.report.sections.forests import forest_row, forests
 from rocanalysis.report.sections.margins import margin_blocks
 from rocanalysis.report.text import Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
@@ -173,7 +167,7 @@ def _curves(division: _Division) -> list[Figure]:
         for series, area in enumerate(areas):
             if curve := view.results.curve("roc", "empirical", marker=marker, group=area.group):
                 label = group_name(view, area.group)
-                marks.append(Line(curve.columns["fpr"], curve.columns["sensitivity"], label, series))
+                marks.append(roc_line(curve, label, series))
                 hits, passes = (division.row(name, area, "youden") for name in ("sensitivity", "specificity"))
                 if hits and passes:
                     marks.append(Points([1 - passes.estimate], [hits.estimate], label, series))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from rocanalysis.report.document import Block, Figure, Paragraph, Section, Table
 from rocanalysis.report.numbers import AREA, class_sizes, estimate_cell, has_estimate, undefined
 from rocanalysis.report.plots import Grid, roc_panel
+from rocanalysis.report.sections.curves import roc_line
 from rocanalysis.report.sections.findings import side_of_chance
-from rocanalysis.report.sections.models.subject import Subject, first_areas, roc_line
+from rocanalysis.report.sections.models.subject import Subject, first_areas
 from rocanalysis.report.text import Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.words import listing
@@ -71,16 +72,14 @@ def _table(view: StudyView, markers: Sequence[Subject], covariates: str) -> Tabl
 
 
 def _figure(markers: Sequence[Subject], covariates: str) -> Figure:
-    panels = [
-        roc_panel(
-            [
-                *roc_line(marker.curve("roc", "empirical"), "Unadjusted", 1),
-                *roc_line(marker.curve("adjusted_roc", METHOD), "Adjusted", 0),
-            ],
-            marker.label,
+    panels = []
+    for marker in markers:
+        curves = (
+            (marker.curve("roc", "empirical"), "Unadjusted", 1),
+            (marker.curve("adjusted_roc", METHOD), "Adjusted", 0),
         )
-        for marker in markers
-    ]
+        lines = [roc_line(curve, label, series) for curve, label, series in curves if curve]
+        panels.append(roc_panel(lines, marker.label))
     caption = f"ROC curves with and without adjustment for {covariates}."
     if len(panels) == 1:
         return Figure("Adjusted ROC curve", panels[0], caption)

@@ -10,7 +10,7 @@ from rocanalysis.report.numbers import (
     has_interval,
     level,
 )
-from rocanalysis.report.plots import Axis, Grid, Line, Mark, Panel, Points, Rule
+from rocanalysis.report.plots import Axis, Grid, Line, Mark, Panel, Points, Rule, diagonal
 from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject
 from rocanalysis.report.text import Code, Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
@@ -139,7 +139,7 @@ def _figure(subject: Subject, setting: str, assumed: str) -> Figure:
 def _calibration(groups: Series, spline: Series | None) -> Panel:
     points = groups.columns
     top = min(1.1 * max(*points["predicted"], *points["upper"]), 1)
-    marks: list[Mark] = [Line((0, 1), (0, 1), series=None, dash="dotted", thin=True)]
+    marks: list[Mark] = [diagonal()]
     if spline:
         marks.append(Line(spline.columns["predicted"], spline.columns["observed"]))
     marks.append(Points(points["predicted"], points["observed"], lower=points["lower"], upper=points["upper"]))

@@ -23,8 +23,9 @@ from rocanalysis.report.numbers import (
     undefined,
 )
 from rocanalysis.report.plots import roc_panel
+from rocanalysis.report.sections.curves import roc_line
 from rocanalysis.report.sections.findings import side_of_chance
-from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject, roc_line
+from rocanalysis.report.sections.models.subject import MOST_IN_SUMMARY, Subject
 from rocanalysis.report.text import Code, Strong, Text, joined
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Row
@@ -183,9 +184,9 @@ def _gain(score: Subject, rival: str) -> str:
 
 def _figure(score: Subject) -> Figure:
     lines = [
-        line
+        roc_line(curve, label, series)
         for series, (setting, label) in enumerate({"": "Score", _BASE: "Base model", _BEST: "Best marker"}.items())
-        for line in roc_line(score.curve("roc", CROSS_VALIDATED, setting), label, series)
+        if (curve := score.curve("roc", CROSS_VALIDATED, setting))
     ]
     caption = f"Cross-validated ROC curve of {score.label}: the mean over the held-out folds."
     return Figure(f"ROC curve of {score.name}", roc_panel(lines), caption)

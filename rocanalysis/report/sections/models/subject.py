@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from rocanalysis.report.marker_view import without_routine_notes
 from rocanalysis.report.numbers import AREA, Style, estimate_cell, estimate_phrase
-from rocanalysis.report.plots import Line
 from rocanalysis.report.sections.findings import areas_listing
 from rocanalysis.report.text import Text
 from rocanalysis.report.view import StudyView
@@ -60,7 +59,3 @@ def first_areas(subjects: Sequence[Subject], quantity: str, method: str) -> Text
     """As many areas as the first page has room for, as the end of a sentence."""
     areas = [(each.phrase(quantity, method), each.label) for each in subjects[:MOST_IN_SUMMARY]]
     return [areas_listing(areas), "; the others are in their section" * (len(subjects) > MOST_IN_SUMMARY), "."]
-
-
-def roc_line(curve: Series | None, label: str, series: int | None) -> list[Line]:
-    return [Line(curve.columns["fpr"], curve.columns["sensitivity"], label, series)] if curve else []

@@ -7,9 +7,10 @@ from itertools import groupby
 from rocanalysis.report.document import Block, Columns, Details, Figure, Paragraph, Section, Stack, Subhead, Table
 from rocanalysis.report.numbers import MEASURE, PERCENT, RATIO, class_sizes, count, given, has_estimate, level
 from rocanalysis.report.plots import Mark, Points, roc_panel
+from rocanalysis.report.sections.curves import roc_line
 from rocanalysis.report.sections.models import probabilities
 from rocanalysis.report.sections.models.scores import CROSS_VALIDATED, formula, frozen_terms
-from rocanalysis.report.sections.models.subject import Subject, first_areas, roc_line
+from rocanalysis.report.sections.models.subject import Subject, first_areas
 from rocanalysis.report.text import Code, Muted, Noted, Strong, Text
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results.records import VALIDATION, prevalence_setting
@@ -133,7 +134,7 @@ def _figure(subjects: Sequence[Subject]) -> Figure | None:
     for place, subject in enumerate(subjects):
         if curve := subject.curve("roc", _EMPIRICAL):
             label = subject.view.label(subject.name)
-            marks += roc_line(curve, label, place)
+            marks.append(roc_line(curve, label, place))
             for rule in [rule for rule in _rules(subject) if rule.defined][:1]:
                 hits, passes = (subject.row(name, _EMPIRICAL, rule.setting).estimate for name, _, _ in _RATES)
                 marks.append(Points([1 - passes], [hits], label, place))
