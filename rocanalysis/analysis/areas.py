@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from typing import get_args
 
 import numpy as np
 
 from rocanalysis.analysis.findings import Findings, thinned
 from rocanalysis.analysis.marker import MarkerRun
 from rocanalysis.results.records import prevalence_setting
+from rocanalysis.stats.auc import AucInterval
 from rocanalysis.stats.bands import Band, fpr_grid, joint_region
 from rocanalysis.stats.curve import average_precision
 from rocanalysis.stats.empirical import empirical_summary, pointwise_band
@@ -21,7 +23,7 @@ NO_OWN_PREVALENCE = "a case-control sample has no prevalence of its own"
 def analyse_areas(marker: MarkerRun, findings: Findings) -> None:
     """All but the leading AUC, which every marker of a study gets."""
     study = marker.study
-    for interval in ("score", "wald", "logit", "hanley_mcneil", "bootstrap"):
+    for interval in get_args(AucInterval):
         if interval != study.auc_interval:
             findings.add("auc", "empirical", marker.auc_with(interval), f"interval {interval}")
     for summary in marker.summaries:

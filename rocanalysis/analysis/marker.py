@@ -10,7 +10,7 @@ from rocanalysis.config import Marker, Study
 from rocanalysis.ingest.dataset import Column, Dataset
 from rocanalysis.results import MarkerInfo
 from rocanalysis.results.records import Direction
-from rocanalysis.stats.auc import bootstrap_auc, empirical_auc
+from rocanalysis.stats.auc import AucInterval, bootstrap_auc, empirical_auc
 from rocanalysis.stats.binormal import BinormalCurve
 from rocanalysis.stats.estimate import Estimate, UndefinedError
 from rocanalysis.stats.normal_model import NormalModel
@@ -74,7 +74,7 @@ class MarkerRun:
         """The empirical AUC with the study's leading interval."""
         return self.auc_with(self.study.auc_interval)
 
-    def auc_with(self, interval: Literal["score", "wald", "logit", "hanley_mcneil", "bootstrap"]) -> Estimate:
+    def auc_with(self, interval: AucInterval) -> Estimate:
         if self.lacks_a_class:
             return Estimate.undefined(self.lacks_a_class)
         if interval == "bootstrap":

@@ -5,7 +5,7 @@ infinite ones ranked. `count` gives the subjects that a row stands for; rows wit
 label are not taken as independent.
 """
 
-from typing import Literal
+from typing import get_args
 
 from numpy.typing import ArrayLike
 
@@ -23,7 +23,7 @@ from rocanalysis.api.inputs import (
 )
 from rocanalysis.errors import InputError
 from rocanalysis.stats import curve
-from rocanalysis.stats.auc import bootstrap_auc, empirical_auc
+from rocanalysis.stats.auc import AucInterval, bootstrap_auc, empirical_auc
 from rocanalysis.stats.empirical import empirical_summary
 from rocanalysis.stats.estimate import Estimate
 from rocanalysis.stats.summaries import Height, PartialArea
@@ -33,7 +33,7 @@ def auc(
     is_positive: ArrayLike,
     score: ArrayLike,
     direction: Direction = "higher",
-    interval: Literal["score", "wald", "logit", "hanley_mcneil", "bootstrap"] = "score",
+    interval: AucInterval = "score",
     confidence: float = 0.95,
     replicates: int = 2000,
     seed: int = 0,
@@ -42,7 +42,7 @@ def auc(
     cluster: ArrayLike | None = None,
 ) -> Estimate:
     """The area under the empirical ROC curve, its interval, and the matching test against 0.5."""
-    check_choice("interval", interval, ("score", "wald", "logit", "hanley_mcneil", "bootstrap"))
+    check_choice("interval", interval, get_args(AucInterval))
     check_confidence(confidence)
     check_resampling(replicates, seed)
     sample = sample_from(is_positive, score, direction, count, cluster)

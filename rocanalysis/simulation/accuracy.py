@@ -8,13 +8,11 @@ from rocanalysis.config.simulation import SimulationMethods
 from rocanalysis.simulation.populations import Truth
 from rocanalysis.simulation.samples import Batch
 from rocanalysis.stats.arrays import Floats
-from rocanalysis.stats.estimators.pair import FittedPair
+from rocanalysis.stats.estimators.pair import CHANCE_YOUDEN, FittedPair
 from rocanalysis.stats.rules import YOUDEN
 
 Measured = Iterator[tuple[str, str, Floats]]
 """A quantity, a method, and its value in each sample of a batch; NaN where it is undefined."""
-
-CHANCE_YOUDEN = 1e-9
 
 
 def measure_estimators(batch: Batch, truth: Truth, methods: SimulationMethods) -> Measured:

@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 
 from rocanalysis.config.simulation import Scenario, SimulationMethods
-from rocanalysis.simulation.accuracy import CHANCE_YOUDEN, measure_estimators
+from rocanalysis.simulation.accuracy import measure_estimators
 from rocanalysis.simulation.bands import FPR, band_limits, measure_bands
 from rocanalysis.simulation.populations import Truth
 from rocanalysis.simulation.records import Design, Finding, Gallery, Outcome, Trace, TrueValues
 from rocanalysis.simulation.samples import batches
 from rocanalysis.stats.arrays import Floats
-from rocanalysis.stats.estimators.pair import RESOLUTION
+from rocanalysis.stats.estimators.pair import CHANCE_YOUDEN, RESOLUTION
 
 _VALUES_AT_ONCE = 2**16
 """Small enough for a batch's arrays to stay in the processor's cache."""

@@ -5,15 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from scipy import special
-
 from rocanalysis.stats.delong import AreaVariance, area_variance, hanley_mcneil_variance
 from rocanalysis.stats.estimate import Estimate
 from rocanalysis.stats.intervals import (
     boundary,
     clipped,
     critical_value,
-    mapped_back,
+    on_logit_scale,
     percentile,
     two_sided_p,
     wald,
@@ -22,6 +20,7 @@ from rocanalysis.stats.resampling import Resamples
 from rocanalysis.stats.sample import Sample
 
 FormulaInterval = Literal["score", "wald", "logit", "hanley_mcneil"]
+AucInterval = Literal[FormulaInterval, "bootstrap"]
 CHANCE = 0.5
 
 
@@ -87,10 +86,7 @@ def _wald(sample: Sample, variance: AreaVariance, confidence: float) -> Estimate
 
 
 def _logit(sample: Sample, variance: AreaVariance, confidence: float) -> Estimate:
-    auc, se = variance.area, math.sqrt(variance.total)
-    slope = 1 / (auc * (1 - auc)) if se else 0
-    linked = wald(special.logit(auc), se * slope, confidence, name="logit", null=0)
-    return mapped_back(linked, special.expit, auc, se)
+    return on_logit_scale(variance.area, math.sqrt(variance.total), confidence, null=CHANCE)
 
 
 def _hanley_mcneil(sample: Sample, variance: AreaVariance, confidence: float) -> Estimate:

@@ -18,7 +18,7 @@ _ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)
 _CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LARGEST_LOG_B = 15
 _FARTHEST = 1e6
-_AT_THE_END = 1e-10
+AT_THE_END = 1e-10
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class BinormalCurve:
         if summary == WHOLE_AREA:
             return self.vetted(probit_interval(value, se, confidence, summary.chance, self.df))
         values = np.append(summary.of_binormal(*self._ellipse(critical_value(confidence, self.df))), value)
-        if not np.ptp(values) > _AT_THE_END * summary.maximum:
+        if not np.ptp(values) > AT_THE_END * summary.maximum:
             return self.vetted(at_the_end(value))
         return self.vetted(Estimate(value, se, values.min(), values.max(), "ellipse"))
 
@@ -143,7 +143,7 @@ def at_the_end(value: float) -> Estimate:
 
 def probit_interval(share: float, se: float, confidence: float, null: float, df: float) -> Estimate:
     """Limits for a quantity between 0 and 1, symmetric on the probit scale."""
-    if not _AT_THE_END < share < 1 - _AT_THE_END:
+    if not AT_THE_END < share < 1 - AT_THE_END:
         return at_the_end(share)
     probit = float(special.ndtri(share))
     slope = math.sqrt(2 * math.pi) * math.exp(probit**2 / 2)

@@ -1,7 +1,7 @@
 """An empirical cut-off with honest limits: one chosen on the data flatters itself on the same data."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,11 +9,14 @@ from rocanalysis.stats.accuracy import Table, measures
 from rocanalysis.stats.arrays import Bools, Floats
 from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError, html_table
 from rocanalysis.stats.intervals import critical_value
-from rocanalysis.stats.optimism import corrected_measures, rates_and_optimism, spanning
+from rocanalysis.stats.optimism import apparent_only, honest_measures, rates_and_optimism
 from rocanalysis.stats.proportions import likeliest_counts
 from rocanalysis.stats.resampling import Resamples
 from rocanalysis.stats.rules import Rule, optima
 from rocanalysis.stats.sample import Sample
+
+_WEIGHT_ERROR = 2 / 3
+"""How much of the variance of estimated weights counts. It partly cancels that of the rates; set by simulation."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +61,6 @@ def chosen_cutoff(resamples: Resamples, rule: Rule, confidence: float) -> Cutoff
     )
 
 
-_VALIDATED = ("youden", "sensitivity", "specificity")
-_WEIGHT_ERROR = 2 / 3
-"""How much of the variance of estimated weights counts. It partly cancels that of the rates; set by simulation."""
-_NONE_LEFT_OUT = "no resample left out subjects of both classes"
-
-
 def useful_optima(sample: Sample, rule: Rule) -> list[int]:
     """The rule's optima that beat chance, most sensitive first."""
     tally = sample.tally
@@ -77,48 +74,6 @@ def useful_optima(sample: Sample, rule: Rule) -> list[int]:
     if rule.constrained:
         raise UndefinedError("no cut-off that meets this requirement does better than chance")
     raise UndefinedError("by this rule no cut-off does better than giving everyone the same result")
-
-
-def apparent_only(table: Table, reason: str) -> Estimates:
-    """The measures of a chosen rule that cannot be validated, and so has no honest limits."""
-    found = measures(table, 0.95)
-    for name, measure in found.items():
-        if measure.interval:
-            found[name] = replace(measure, se=math.nan).without_interval(reason)
-    found.update({f"{name}_validated": Estimate.undefined(reason) for name in _VALIDATED})
-    return found
-
-
-def validated_measures(table: Table, left_out: Floats, confidence: float, note: str) -> Estimates:
-    """The apparent measures, with limits stretched to hold those of the out-of-bag rates as well."""
-    expected = _expected_measures(table, left_out, confidence)
-    if expected is None:
-        return apparent_only(table, _NONE_LEFT_OUT)
-    found = measures(table, confidence)
-    for name, apparent in found.items():
-        if apparent.interval and name != "prevalence":
-            found[name] = spanning(apparent, [apparent, expected[name]], "out_of_bag")
-    return _with_validated(found, expected, note)
-
-
-def honest_measures(table: Table, left_out: Floats, optimism: Floats, confidence: float, note: str) -> Estimates:
-    """The apparent measures with limits that allow for the optimism, and the out-of-bag ones."""
-    expected = _expected_measures(table, left_out, confidence)
-    if expected is None:
-        return apparent_only(table, _NONE_LEFT_OUT)
-    return _with_validated(corrected_measures(table, optimism, confidence), expected, note)
-
-
-def _expected_measures(table: Table, left_out: Floats, confidence: float) -> Estimates | None:
-    usable = left_out[~np.isnan(left_out).any(axis=1)]
-    return measures(table.with_rates(*usable.mean(axis=0)), confidence) if len(usable) else None
-
-
-def _with_validated(found: Estimates, expected: Estimates, note: str) -> Estimates:
-    # A table that lacks a class has no J.
-    for name in (name for name in _VALIDATED if name in expected):
-        found[f"{name}_validated"] = Estimate(expected[name].estimate).noting("out-of-bag bootstrap", note)
-    return found
 
 
 def _with_plausible_range(sample: Sample, rule: Rule, best: int, confidence: float) -> Estimate:

@@ -46,6 +46,20 @@ def mapped_back(linked: Estimate, inverse: Callable[[float], float], estimate: f
     return replace(linked, estimate=estimate, se=se, lower=inverse(linked.lower), upper=inverse(linked.upper))
 
 
+def on_logit_scale(
+    share: float, se: float, confidence: float, *, null: float = math.nan, df: float = math.inf
+) -> Estimate:
+    """Wald's interval and test for the log odds of a share, as limits for the share."""
+    slope = 1 / (share * (1 - share)) if se else 0
+    linked = wald(special.logit(share), se * slope, confidence, name="logit", null=special.logit(null), df=df)
+    return mapped_back(linked, special.expit, share, se)
+
+
+def chi_square_test(statistic: float, df: int) -> Estimate:
+    statistic = max(statistic, 0)
+    return Estimate(statistic, statistic=statistic, df=df, p_value=float(special.chdtrc(df, statistic)))
+
+
 def clipped(result: Estimate, lowest: float, highest: float) -> Estimate:
     return replace(result, lower=max(result.lower, lowest), upper=min(result.upper, highest))
 

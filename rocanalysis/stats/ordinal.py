@@ -13,6 +13,7 @@ from scipy import special
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.binormal import BinormalCurve
 from rocanalysis.stats.estimate import Estimate, UndefinedError
+from rocanalysis.stats.intervals import chi_square_test
 from rocanalysis.stats.sample import Sample
 
 MAX_CATEGORIES = 200
@@ -131,4 +132,4 @@ def _pearson(counts: Floats, expected: Floats, not_independent: str) -> Estimate
         return Estimate.undefined(not_independent or "with three categories the curve fits any data")
     statistic = float(np.sum((counts - expected) ** 2 / expected))
     note = "approximate: some expected counts are below 5" * bool((expected < 5).any())
-    return Estimate(statistic, statistic=statistic, df=df, p_value=special.chdtrc(df, statistic), note=note)
+    return chi_square_test(statistic, df).noting(note)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from rocanalysis.stats.estimate import Estimate, Estimates
-from rocanalysis.stats.estimators.pair import FittedPair, Optimum, just_below
+from rocanalysis.stats.estimators.pair import CHANCE_YOUDEN, FittedPair, Optimum, just_below
 from rocanalysis.stats.rules import Rule
 from rocanalysis.stats.sample import Sample
 
 
 def unusable(best: Optimum, pair: FittedPair) -> Estimates | None:
     """What to report in place of an optimum that is no cut-off; None if it is one."""
-    if best.youden[0] <= 1e-9:
+    if best.youden[0] <= CHANCE_YOUDEN:
         return Estimates(cutoff=Estimate.undefined("no cut-off does better than chance"))
     if not np.isfinite(best.cutoff).all() or (pair.scale.power is not None and not best.cutoff.all()):
         return Estimates(cutoff=Estimate.undefined("the model's optimum lies outside the marker's range"))

@@ -8,8 +8,8 @@ import numpy as np
 from rocanalysis.stats.accuracy import Table, measures
 from rocanalysis.stats.arrays import Counts, Floats
 from rocanalysis.stats.compiled import compiled
-from rocanalysis.stats.cutoffs import apparent_only, honest_measures
 from rocanalysis.stats.estimate import Estimates, UndefinedError, html_table
+from rocanalysis.stats.optimism import apparent_only, honest_measures
 from rocanalysis.stats.resampling import Resamples, Scheme
 from rocanalysis.stats.sample import Sample
 

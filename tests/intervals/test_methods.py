@@ -14,11 +14,11 @@ from benchmarks.intervals.designs import Design
 from rocanalysis.stats.accuracy import Table, at_prevalence, expected_cost
 from rocanalysis.stats.auc import empirical_auc
 from rocanalysis.stats.binormal import WHOLE_AREA, BinormalCurve
-from rocanalysis.stats.cutoffs import chosen_cutoff, validated_measures
+from rocanalysis.stats.cutoffs import chosen_cutoff
 from rocanalysis.stats.empirical import empirical_summary
 from rocanalysis.stats.estimate import UndefinedError
 from rocanalysis.stats.normal_model import NormalModel
-from rocanalysis.stats.optimism import rates_and_optimism
+from rocanalysis.stats.optimism import rates_and_optimism, validated_measures
 from rocanalysis.stats.proportions import likeliest_counts, modified_wilson
 from rocanalysis.stats.resampling import Scheme, resample
 from rocanalysis.stats.rules import YOUDEN, min_sensitivity

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from rocanalysis.stats.arrays import Floats
-from rocanalysis.stats.binormal import BinormalCurve
+from rocanalysis.stats.binormal import AT_THE_END, BinormalCurve
 from rocanalysis.stats.compare.difference import (
     Difference,
     Withheld,
@@ -56,7 +56,7 @@ class BinormalPair:
         """Of an area or a height, by the score method with variances that are constant on the probit scale."""
         curves, top = (self.first.curve, self.second.curve), summary.maximum
         values = [float(summary.of_binormal(np.array([curve.a]), np.array([curve.b]))[0]) / top for curve in curves]
-        at_end = not all(1e-10 < value < 1 - 1e-10 for value in values)
+        at_end = not all(AT_THE_END < value < 1 - AT_THE_END for value in values)
         if reason := self._no_interval or "a fitted value is at the end of its range" * at_end:
             return Withheld.because(reason, top * (values[0] - values[1]))
         covariance = self._covariance_along(*(curve.gradient(summary) / top for curve in curves))

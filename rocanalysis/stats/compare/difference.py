@@ -9,7 +9,7 @@ from scipy import special
 
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.estimate import Estimate, Estimates
-from rocanalysis.stats.intervals import boundary, critical_value, percentile, two_sided_p
+from rocanalysis.stats.intervals import boundary, chi_square_test, critical_value, percentile, two_sided_p
 
 Margins = tuple[float, float]
 ZERO_VARIANCE = "the estimated variance of the difference is zero"
@@ -125,7 +125,7 @@ def chi_square(gaps: Floats, covariance: Floats, scale: float, df: float = math.
         return Estimate.undefined(ZERO_VARIANCE)
     statistic = float(np.sum(along[varies] ** 2 / variances[varies]))
     if math.isinf(df):
-        return Estimate(statistic, statistic=statistic, df=rank, p_value=float(special.chdtrc(rank, statistic)))
+        return chi_square_test(statistic, rank)
     if df < rank:
         return Estimate.undefined("there are too few subjects for this many comparisons")
     p_value = special.fdtrc(rank, df - rank + 1, statistic * (df - rank + 1) / (df * rank))

@@ -9,7 +9,7 @@ from rocanalysis.stats.accuracy import Table, measures
 from rocanalysis.stats.compare.binary import MEASURES, Verdicts, unpaired_difference
 from rocanalysis.stats.compare.difference import Difference, Tested
 from rocanalysis.stats.estimate import Estimates
-from rocanalysis.stats.optimism import spanning
+from rocanalysis.stats.optimism import widened
 
 _NOT_VALIDATED = "the cut-off was chosen on these data and could not be validated"
 
@@ -28,13 +28,9 @@ def measures_with_optimism(table: Table, optimism: tuple[float, float], confiden
     So the limits stretch to hold those of rates that are lower by that much. A class may be empty.
     """
     found = measures(table, confidence)
+    if math.isnan(sum(optimism)):
+        flattered = {name: each for name, each in found.items() if each.interval and name != "prevalence"}
+        return Estimates(found | {name: each.without_interval(_NOT_VALIDATED) for name, each in flattered.items()})
     specificity, sensitivity = np.nan_to_num(np.subtract([found[name].estimate for name in MEASURES], optimism))
     expected = measures(table.with_rates(*np.clip([1 - specificity, sensitivity], 0, 1)), confidence)
-    for name, apparent in found.items():
-        if not apparent.interval or name == "prevalence":
-            continue
-        if math.isnan(sum(optimism)):
-            found[name] = apparent.without_interval(_NOT_VALIDATED)
-        else:
-            found[name] = spanning(apparent, [apparent, expected[name]], "out_of_bag")
-    return found
+    return widened(found, [found, expected], "out_of_bag")

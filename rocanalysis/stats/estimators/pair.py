@@ -11,6 +11,8 @@ from rocanalysis.stats.rules import Rule
 from rocanalysis.stats.scale import Observed, Scale
 
 RESOLUTION = 2000
+CHANCE_YOUDEN = 1e-9
+"""An optimum's index must exceed this to be more than rounding error."""
 
 
 class Distribution(Protocol):

@@ -15,7 +15,7 @@ from scipy import special
 from rocanalysis.stats.accuracy import Table
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError, html_table
-from rocanalysis.stats.intervals import mapped_back, wald
+from rocanalysis.stats.intervals import on_logit_scale, wald
 from rocanalysis.stats.models.inference import coefficient_estimates
 from rocanalysis.stats.models.logistic import fit_logistic, one_thread
 from rocanalysis.stats.models.placements import variance_from
@@ -174,9 +174,7 @@ def _brier(sample: Sample, weights: Floats, confidence: float, *, by_class: bool
         return Estimate(brier).without_interval(sample.no_interval)
     variance, df = _variance(sample, errors, by_class=by_class)
     se = math.sqrt(variance) * (variance > 1e-24 * brier**2)
-    slope = 1 / (brier * (1 - brier)) if se else 0
-    linked = wald(special.logit(brier), se * slope, confidence, name="logit", df=df)
-    return mapped_back(linked, special.expit, brier, se)
+    return on_logit_scale(brier, se, confidence, df=df)
 
 
 def _groups(sample: Sample, weights: Floats, shift: float, confidence: float) -> dict[str, Floats]:

@@ -8,7 +8,7 @@ from scipy import special
 
 from rocanalysis.stats.arrays import Floats, Ints
 from rocanalysis.stats.estimate import Estimate, UndefinedError
-from rocanalysis.stats.intervals import critical_value, wald
+from rocanalysis.stats.intervals import chi_square_test, critical_value, wald
 from rocanalysis.stats.models.logistic import LogisticFit, firth, fit_logistic
 
 _MANY_CLUSTERS = 5000
@@ -55,10 +55,10 @@ def added_value(fit: LogisticFit, base_columns: int, cluster: Ints | None) -> tu
         if cluster is not None:
             return name, _robust_test(fit, added, cluster)
         if fit.penalized:
-            return name, _chi_square(_penalized_ratio(fit, added, 0), len(added))
+            return name, chi_square_test(_penalized_ratio(fit, added, 0), len(added))
         base = fit_logistic(fit.problem.is_positive, fit.problem.design[:, 1 : added[0]], fit.problem.count)
         gain = fit.problem.log_likelihood(fit.standardized) - base.problem.log_likelihood(base.standardized)
-        return name, _chi_square(2 * gain, len(added))
+        return name, chi_square_test(2 * gain, len(added))
     except UndefinedError as reason:
         return name, Estimate.undefined(reason)
 
@@ -66,11 +66,6 @@ def added_value(fit: LogisticFit, base_columns: int, cluster: Ints | None) -> tu
 def variance_inflation(fit: LogisticFit) -> Floats:
     """For each kept column, how many times the others multiply its coefficient's variance."""
     return np.diag(np.linalg.inv(fit.problem.products(fit.problem.count / fit.problem.count.sum())))
-
-
-def _chi_square(statistic: float, df: int) -> Estimate:
-    statistic = max(statistic, 0)
-    return Estimate(statistic, statistic=statistic, df=df, p_value=float(special.chdtrc(df, statistic)))
 
 
 def _penalized_ratio(fit: LogisticFit, held: Ints, value: float) -> float:
@@ -101,7 +96,7 @@ def _profile(fit: LogisticFit, place: int, confidence: float) -> Estimate:
         return float(brentq(excess, inside, inside + step, xtol=1e-6 * se))
 
     try:
-        test = _chi_square(_penalized_ratio(fit, held, 0), 1)
+        test = chi_square_test(_penalized_ratio(fit, held, 0), 1)
         found = replace(test, estimate=centre, se=se, lower=limit(-se), upper=limit(se), interval="penalized_profile")
     except (UndefinedError, np.linalg.LinAlgError):
         found = Estimate(centre, se).without_interval("the likelihood is too flat to find its limits")

@@ -9,7 +9,7 @@ import numpy as np
 from rocanalysis.stats.accuracy import CELLS, Table
 from rocanalysis.stats.arrays import Bools, Floats, Ints
 from rocanalysis.stats.curve import area
-from rocanalysis.stats.cutoffs import useful_optima, validated_measures
+from rocanalysis.stats.cutoffs import useful_optima
 from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError, html_table
 from rocanalysis.stats.models.cross_validation import (
     CrossValidated,
@@ -22,6 +22,7 @@ from rocanalysis.stats.models.cross_validation import (
 from rocanalysis.stats.models.inference import added_value, coefficient_estimates, variance_inflation
 from rocanalysis.stats.models.logistic import LogisticFit, fit_logistic, one_thread
 from rocanalysis.stats.models.predictors import Formula, Predictor, in_order, taken
+from rocanalysis.stats.optimism import validated_measures
 from rocanalysis.stats.rules import YOUDEN
 from rocanalysis.stats.sample import Sample
 
