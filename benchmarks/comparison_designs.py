@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks.intervals.designs import Design
+from benchmarks.intervals.designs import FEW_SIZES, GRID_FAMILIES, SIZES, Design
 from benchmarks.intervals.populations import Population
 from rocanalysis.stats.sample import Sample
 
@@ -62,9 +62,6 @@ class Comparison:
         return math.sqrt(shared) * rng.standard_normal(rows) + math.sqrt(1 - shared) * own
 
 
-FAMILIES = ("normal", "SD doubled", "exponential")
-SIZES = ((10, 10), (20, 20), (19, 40), (90, 10), (50, 50), (100, 100))
-FEW_SIZES = ((20, 20), (90, 10), (100, 100))
 EQUAL = ((0.6, 0.6), (0.76, 0.76), (0.9, 0.9), (0.97, 0.97))
 UNEQUAL = ((0.76, 0.6), (0.9, 0.76), (0.97, 0.9), (0.97, 0.6))
 LINKS = (0.3, 0.6, 0.9, "unpaired", "shared")
@@ -72,7 +69,7 @@ LINKS = (0.3, 0.6, 0.9, "unpaired", "shared")
 
 def rank_designs() -> Iterator[Comparison]:
     """Every AUC pair and size with every family; the links take turns."""
-    for index, (family, aucs, sizes) in enumerate(product(FAMILIES, EQUAL + UNEQUAL, SIZES)):
+    for index, (family, aucs, sizes) in enumerate(product(GRID_FAMILIES, EQUAL + UNEQUAL, SIZES)):
         yield Comparison("grid", family, aucs, sizes, LINKS[index % 5])
     some = ((0.76, 0.76), (0.97, 0.97), (0.9, 0.76))
     for index, (scale, aucs, sizes) in enumerate(product(("tied", "ordinal", "binary"), some, FEW_SIZES)):
@@ -102,7 +99,7 @@ def equal_curve_designs() -> Iterator[Comparison]:
 
 def joint_designs() -> Iterator[Comparison]:
     for index, (curves, auc, sizes) in enumerate(product((3, 6, 10), (0.6, 0.76, 0.9), SIZES)):
-        yield Comparison("grid", FAMILIES[index // 2 % 3], (auc,) * curves, sizes, LINKS[index % 5])
+        yield Comparison("grid", GRID_FAMILIES[index // 2 % 3], (auc,) * curves, sizes, LINKS[index % 5])
     for link, scale in product((0.6, "unpaired"), ("continuous", "ordinal")):
         yield Comparison("clustered", "normal", (0.76,) * 3, (30, 20), link, scale, within=0.6)
 
@@ -111,7 +108,7 @@ def binormal_designs() -> Iterator[Comparison]:
     """Normal classes: as they are, exponentiated so that lambda must be estimated, or as ratings."""
     aucs = ((0.6, 0.6), (0.76, 0.76), (0.9, 0.9), (0.9, 0.76), (0.97, 0.9))
     for index, (pair, sizes) in enumerate(product(aucs, SIZES)):
-        family, link = FAMILIES[index // 3 % 2], LINKS[index % 5]
+        family, link = GRID_FAMILIES[index // 3 % 2], LINKS[index % 5]
         yield Comparison("grid", family, pair, sizes, link, power=None if index % 4 == 3 else 0)
         yield Comparison("ordinal", family, pair, sizes, "unequal" if link == "shared" else link, "ordinal")
 
@@ -126,4 +123,4 @@ def binary_designs() -> Iterator[Comparison]:
 
 def subgroup_designs() -> Iterator[Comparison]:
     for index, (aucs, sizes) in enumerate(product(((0.76, 0.76), (0.9, 0.6), (0.76, 0.97)), SIZES)):
-        yield Comparison("grid", FAMILIES[index % 3], aucs, sizes, ("unpaired", "unequal")[index // 3 % 2])
+        yield Comparison("grid", GRID_FAMILIES[index % 3], aucs, sizes, ("unpaired", "unequal")[index // 3 % 2])

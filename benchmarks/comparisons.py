@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks import comparison_designs as designs
 from benchmarks.comparison_designs import Comparison
+from benchmarks.intervals.cells import falls_short
 from rocanalysis.stats.accuracy import Table
 from rocanalysis.stats.binormal import WHOLE_AREA
 from rocanalysis.stats.compare.areas import Areas
@@ -183,7 +184,7 @@ def line(name: str, rates: dict[str, list[tuple[float, int, Comparison]]]) -> st
         values = [rate for rate, _, _ in rates[what]]
         return f"{np.mean(values):.1f} ({worst(values):.1f})" if values else ""
 
-    short = sum(rate < 92.5 - 200 * math.sqrt(0.925 * 0.075 / runs) for rate, runs, _ in rates["coverage"])
+    short = sum(falls_short(rate / 100, runs) for rate, runs, _ in rates["coverage"])
     cells = [len(rates["coverage"] or rates["size"]), summary("coverage", min), short if rates["coverage"] else ""]
     return f"| {' | '.join(map(str, [name, *cells, summary('size', max), summary('margin', max)]))} |"
 

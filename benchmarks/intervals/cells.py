@@ -40,8 +40,7 @@ class Cell:
 
     @property
     def falls_short(self) -> bool:
-        """Whether coverage is under the floor by more than two Monte Carlo standard errors."""
-        return self.coverage < FLOOR - 2 * math.sqrt(FLOOR * (1 - FLOOR) / self.given)
+        return falls_short(self.coverage, self.given)
 
     @property
     def name(self) -> str:
@@ -82,3 +81,8 @@ def measure_part(part: Part, groups: list[str] | None, effort: float, seed: int)
 
 def is_default(quantity: str) -> bool:
     return not quantity.endswith("for comparison")
+
+
+def falls_short(coverage: float, studies: int) -> bool:
+    """Whether coverage is under the floor by more than two Monte Carlo standard errors."""
+    return coverage < FLOOR - 2 * math.sqrt(FLOOR * (1 - FLOOR) / studies)

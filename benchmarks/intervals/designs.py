@@ -73,22 +73,22 @@ class Design:
 
 
 _AUCS = (0.6, 0.76, 0.9, 0.97)
-_SIZES = ((10, 10), (20, 20), (19, 40), (90, 10), (50, 50), (100, 100))
-_FEW_SIZES = ((20, 20), (90, 10), (100, 100))
-_GRID_FAMILIES = ("normal", "SD doubled", "exponential")
+SIZES = ((10, 10), (20, 20), (19, 40), (90, 10), (50, 50), (100, 100))
+FEW_SIZES = ((20, 20), (90, 10), (100, 100))
+GRID_FAMILIES = ("normal", "SD doubled", "exponential")
 _UNSEEN_AUCS = (0.68, 0.84, 0.94)
 _UNSEEN_SIZES = ((15, 15), (60, 25), (12, 45), (250, 150))
 
 
 def rank_designs() -> Iterator[Design]:
     """For the methods that assume no model."""
-    for cell in product(_GRID_FAMILIES, _AUCS, _SIZES):
+    for cell in product(GRID_FAMILIES, _AUCS, SIZES):
         yield Design("grid", *cell)
-    for cell in product(("SD ratio 4", "mixture"), (0.76, 0.9, 0.97), _FEW_SIZES):
+    for cell in product(("SD ratio 4", "mixture"), (0.76, 0.9, 0.97), FEW_SIZES):
         yield Design("hard", *cell)
-    for cell in product(("normal", "exponential"), (0.995,), _FEW_SIZES):
+    for cell in product(("normal", "exponential"), (0.995,), FEW_SIZES):
         yield Design("hard", *cell)
-    for scale, auc, sizes in product(("tied", "ordinal", "binary"), (0.76, 0.97), _FEW_SIZES):
+    for scale, auc, sizes in product(("tied", "ordinal", "binary"), (0.76, 0.97), FEW_SIZES):
         yield Design(scale, "SD doubled" if scale == "ordinal" else "normal", auc, sizes, scale)
     for cell in product(("normal", "SD doubled"), (0.76, 0.97), ((500, 10), (10, 500), (200, 5))):
         yield Design("unbalanced", *cell)
@@ -101,13 +101,13 @@ def rank_designs() -> Iterator[Design]:
 
 def two_sided_designs() -> Iterator[Design]:
     """Positives that lie on both sides of the negatives."""
-    for cell in product(("SD doubled", "SD ratio 4"), (0.55,), _SIZES):
+    for cell in product(("SD doubled", "SD ratio 4"), (0.55,), SIZES):
         yield Design("hard", *cell)
 
 
 def binormal_designs() -> Iterator[Design]:
     """Classes that are normal after a Box-Cox transform, or as they are."""
-    for cell in product(("normal", "SD doubled"), _AUCS, _SIZES):
+    for cell in product(("normal", "SD doubled"), _AUCS, SIZES):
         yield Design("grid", *cell, power=0)
     for cell in product(("normal", "SD doubled"), (0.6, 0.97), ((10, 10), (90, 10))):
         yield Design("untransformed", *cell)
@@ -119,7 +119,7 @@ def binormal_designs() -> Iterator[Design]:
 
 def rating_designs() -> Iterator[Design]:
     """Ratings of normal classes."""
-    for cell in product(("normal", "SD doubled"), _AUCS, _SIZES):
+    for cell in product(("normal", "SD doubled"), _AUCS, SIZES):
         yield Design("grid", *cell, "ordinal")
     for cell in product(("normal", "SD doubled"), (0.76,), ((500, 10), (10, 500))):
         yield Design("unbalanced", *cell, "ordinal")
