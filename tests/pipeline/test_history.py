@@ -105,6 +105,14 @@ def test_another_key_matches_nobody_rather_than_finding_everybody_new(project, o
         secret.unseal(sealed)
 
 
+def test_identifiers_are_sealed_under_every_spelling_that_finds_their_column(project):
+    project.data.write_text(project.data.read_text().replace("mrn", "patient's number"))
+    project.write_config(id="patient's number", where={"Patient’s  number": {"none_of": ["MRN-00039"]}})
+    project.publish()
+    assert project.subjects() == 39
+    assert [name for name, content in project.published().items() if b"MRN-00039" in content] == []
+
+
 def test_an_id_named_later_serves_the_very_next_comparison(finished):
     finished.write_config(id="mrn")
     finished.publish()

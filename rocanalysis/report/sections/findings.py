@@ -159,10 +159,9 @@ def _grey_zone(marker: MarkerView) -> str:
     if not positives.estimate and not negatives.estimate:
         return f"{thresholds} There is no grey zone: one cut-off meets both requirements."
     shares = [f"{PERCENT(everyone.estimate)} of the whole sample"] if has_estimate(everyone) else []
-    shares += [
-        f"{PERCENT(marker.row('grey_zone_share', prevalence_setting(share)).estimate)} of all at a prevalence of {level(share)}"
-        for share in marker.view.study.prevalence
-    ]
+    for prevalence in marker.view.study.prevalence:
+        share = marker.row("grey_zone_share", prevalence_setting(prevalence)).estimate
+        shares.append(f"{PERCENT(share)} of all at a prevalence of {level(prevalence)}")
     return (
         f"{thresholds} The grey zone that remains holds {PERCENT(positives.estimate)} of the positives and "
         f"{PERCENT(negatives.estimate)} of the negatives{': that is ' * bool(shares)}{', or '.join(shares)}."
