@@ -17,7 +17,7 @@ class Plan:
     def size(self):
         return getattr(roc, f"sample_size_{self.question}")(*self.aucs, **self.options)
 
-    def simulated_power(self, runs, seed=0):
+    def simulated_power(self, runs, seed=1):
         size, rng = self.size(), np.random.default_rng(seed)
         truth = np.repeat([False, True], [size.negatives, size.positives])
         sd_ratio, correlation = self.options.get("sd_ratio", 1), self.options.get("correlation", 0)
@@ -51,6 +51,10 @@ PLANS = [
     Plan("noninferiority", (0.9, 0.85), {"margin": 0.1, "ratio": 2}),
     Plan("equivalence", (0.8, 0.8), {"margin": 0.1, "correlation": 0.6}),
     Plan("equivalence", (0.92, 0.9), {"margin": 0.08, "sd_ratio": 1.5}),
+    Plan("noninferiority", (0.99, 0.99), {"margin": 0.05, "correlation": 0.95}),
+    Plan("noninferiority", (0.97, 0.97), {"margin": 0.05, "correlation": 0.95}),
+    Plan("equivalence", (0.99, 0.99), {"margin": 0.05, "correlation": 0.9}),
+    Plan("equivalence", (0.95, 0.95), {"margin": 0.05, "correlation": 0.95}),
 ]
 
 if __name__ == "__main__":

@@ -3,12 +3,21 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from html import escape
 
 from rocanalysis.api.inputs import check_between, check_confidence, refusing
 from rocanalysis.errors import InputError
-from rocanalysis.stats.planning import Design, power_against, power_to_exceed, smallest_design
-from rocanalysis.stats.proportions import wilson
+from rocanalysis.stats.planning import (
+    MOST_PER_CLASS,
+    Design,
+    nearly_separated,
+    power_against,
+    power_between,
+    simulated_power_between,
+    smallest_design,
+)
+from rocanalysis.stats.proportions import modified_wilson
 
 
 @dataclass(frozen=True)
@@ -85,8 +94,10 @@ def sample_size_comparison(
     if auc_a == auc_b:
         raise InputError("The two AUCs must differ. To show that they are alike, plan for equivalence.")
     aucs = max(auc_a, auc_b), min(auc_a, auc_b)
-    return _for_power(
-        lambda design: power_to_exceed(design, aucs, correlation or 0, 0, confidence),
+    return _for_difference(
+        aucs,
+        (0, math.inf),
+        confidence,
         f"to tell AUCs of {auc_a:g} and {auc_b:g} apart at the two-sided {_percent(1 - confidence)} level",
         _Request(power, confidence, ratio, sd_ratio, correlation, separate_groups=correlation is None),
     )
@@ -107,8 +118,10 @@ def sample_size_noninferiority(
     _check_shares(auc_a=auc_a, auc_b=auc_b, margin=margin)
     if round(auc_a - auc_b + margin, 12) <= 0:
         raise InputError("auc_a must be less than the margin below auc_b, or no study can show that it is.")
-    return _for_power(
-        lambda design: power_to_exceed(design, (auc_a, auc_b), correlation or 0, -margin, 2 * confidence - 1),
+    return _for_difference(
+        (auc_a, auc_b),
+        (-margin, math.inf),
+        2 * confidence - 1,
         f"to show that an AUC of {auc_a:g} is not inferior to one of {auc_b:g} by a margin of {margin:g}, "
         f"at the one-sided {_percent(1 - confidence)} level",
         _Request(power, confidence, ratio, sd_ratio, correlation, separate_groups=correlation is None),
@@ -131,12 +144,10 @@ def sample_size_equivalence(
     if round(margin - abs(auc_a - auc_b), 12) <= 0:
         raise InputError("The two AUCs must lie within the margin of each other, or no study can show that they do.")
 
-    def both(design: Design) -> float:
-        sides = ((auc_a, auc_b), (auc_b, auc_a))
-        return sum(power_to_exceed(design, aucs, correlation or 0, -margin, 2 * confidence - 1) for aucs in sides) - 1
-
-    return _for_power(
-        both,
+    return _for_difference(
+        (auc_a, auc_b),
+        (-margin, margin),
+        2 * confidence - 1,
         f"to show that AUCs of {auc_a:g} and {auc_b:g} are equivalent within {margin:g}, "
         f"by two one-sided tests at the {_percent(1 - confidence)} level",
         _Request(power, confidence, ratio, sd_ratio, correlation, separate_groups=correlation is None),
@@ -154,7 +165,7 @@ def sample_size_accuracy(
     request = _Request(0.5, confidence, 1, 1)
 
     def span(share: float, subjects: int) -> float:
-        interval = wilson(share, subjects, confidence)
+        interval = modified_wilson(share, subjects, confidence)
         return interval.upper - interval.lower
 
     def needed(share: float) -> int:
@@ -163,15 +174,18 @@ def sample_size_accuracy(
     positives, negatives, among = needed(sensitivity), needed(specificity), ""
     if prevalence is not None:
         _check_shares(prevalence=prevalence)
-        total = math.ceil(round(max(positives / prevalence, negatives / (1 - prevalence)), 9))
+        subjects = max(positives / prevalence, negatives / (1 - prevalence))
+        if subjects > MOST_PER_CLASS:
+            raise InputError(f"At this prevalence it would take more than {MOST_PER_CLASS:,} subjects.")
+        total = math.ceil(round(subjects, 9))
         positives = round(total * prevalence)
         negatives, among = total - positives, f", as expected at a prevalence of {_percent(prevalence)},"
     widest = max(span(sensitivity, positives), span(specificity, negatives))
     return _answer(
         Design(negatives, positives),
         widest,
-        f"give {_percent(confidence)} confidence intervals at most {100 * widest:.3g} percentage points wide for a "
-        f"sensitivity of {_percent(sensitivity)} and a specificity of {_percent(specificity)}",
+        f"give {_percent(confidence)} confidence intervals at most {100 * widest:.3g} percentage points wide, if the "
+        f"sensitivity turns out to be {_percent(sensitivity)} and the specificity {_percent(specificity)}",
         among,
     )
 
@@ -204,16 +218,34 @@ class _Request:
             return smallest_design(enough, self.ratio, self.sd_ratio)
 
 
+def _for_difference(
+    aucs: tuple[float, float], bounds: tuple[float, float], level: float, aim: str, request: _Request
+) -> SampleSize:
+    @cache
+    def power_of(design: Design) -> float:
+        power = power_between(design, aucs, request.correlation or 0, bounds, level)
+        if (
+            request.correlation
+            and power >= request.power
+            and nearly_separated(design, max(aucs, key=lambda a: abs(a - 0.5)))
+        ):
+            return min(power, simulated_power_between(design, aucs, request.correlation, bounds, level))
+        return power
+
+    return _for_power(power_of, aim, request)
+
+
 def _for_power(power_of: Callable[[Design], float], aim: str, request: _Request) -> SampleSize:
     design = request.smallest(lambda design: power_of(design) >= request.power)
     power = power_of(design)
-    where = " in each of the two groups" * request.separate_groups
-    return _answer(design, power, f"give {math.floor(100 * power)}% power {aim}, {request.assumption}", where)
+    claim = f"give at least {_percent(request.power)} power {aim}, {request.assumption}"
+    return _answer(design, power, claim, groups=2 if request.separate_groups else 1)
 
 
-def _answer(design: Design, achieved: float, claim: str, where: str = "") -> SampleSize:
+def _answer(design: Design, achieved: float, claim: str, where: str = "", groups: int = 1) -> SampleSize:
     subjects = f"{design.positives:,} positive and {design.negatives:,} negative subjects"
-    statement = f"{subjects} ({design.positives + design.negatives:,} in all){where} {claim}."
+    each = " in each of the two groups" * (groups == 2)
+    statement = f"{subjects}{each} ({groups * (design.positives + design.negatives):,} in all){where} {claim}."
     return SampleSize(design.positives, design.negatives, achieved, statement)
 
 

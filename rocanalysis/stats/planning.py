@@ -12,7 +12,8 @@ import numpy as np
 from scipy import special
 
 from rocanalysis.stats.auc import score_interval, score_variance
-from rocanalysis.stats.compare.difference import contrast_variance
+from rocanalysis.stats.compare.areas import Areas
+from rocanalysis.stats.compare.difference import Tested, contrast_variance
 from rocanalysis.stats.compare.score import Share, correlations, score_difference
 from rocanalysis.stats.delong import AreaVariance
 from rocanalysis.stats.estimate import Estimate, UndefinedError
@@ -21,6 +22,8 @@ from rocanalysis.stats.sample import Sample
 
 MOST_PER_CLASS = 10**8
 FEWEST_PER_CLASS = 5
+_STUDIES = 3000
+_MOST_SIMULATED = 20_000
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
 
 
@@ -70,7 +73,38 @@ def power_against(design: Design, auc: float, null: float, confidence: float) ->
     return float(special.betaincc(auc * concentration, (1 - auc) * concentration, critical))
 
 
-def power_to_exceed(
+def power_between(
+    design: Design, aucs: tuple[float, float], correlation: float, bounds: tuple[float, float], confidence: float
+) -> float:
+    """The chance that the interval for the first AUC less the second lies within `bounds`."""
+    above = _power_to_exceed(design, aucs, correlation, bounds[0], confidence)
+    below = 1 if math.isinf(bounds[1]) else _power_to_exceed(design, aucs[::-1], correlation, -bounds[1], confidence)
+    return above + below - 1
+
+
+def nearly_separated(design: Design, auc: float) -> bool:
+    """Whether so few subjects are out of place that the correlation of two areas is often estimated badly."""
+    informative = 4 * auc * (1 - auc) * min(design.negatives, design.positives)
+    return informative < 25 and design.negatives + design.positives <= _MOST_SIMULATED
+
+
+def simulated_power_between(
+    design: Design, aucs: tuple[float, float], correlation: float, bounds: tuple[float, float], confidence: float
+) -> float:
+    """`power_between` for paired markers, as the share of seeded studies that pass the report's own test."""
+    truth = np.repeat([False, True], [design.negatives, design.positives])
+    shifts = special.ndtri(aucs)[:, None] * math.hypot(1, design.sd_ratio) * truth
+    rng, critical, passed = np.random.default_rng(0), critical_value(confidence), 0
+    for _ in range(_STUDIES):
+        first, other = rng.normal(size=(2, len(truth))) * np.where(truth, design.sd_ratio, 1)
+        scores = shifts + np.stack([first, correlation * first + math.sqrt(1 - correlation**2) * other])
+        test = Areas([Sample(truth, score) for score in scores]).score()
+        assert isinstance(test, Tested)
+        passed += test.statistic(bounds[0]) > critical and test.statistic(bounds[1]) < -critical
+    return passed / _STUDIES
+
+
+def _power_to_exceed(
     design: Design, aucs: tuple[float, float], correlation: float, bound: float, confidence: float
 ) -> float:
     """The chance that the lower limit for the first AUC less the second lies above `bound`."""

@@ -13,6 +13,10 @@ def test_planned_power_is_what_the_reported_test_has_in_simulation(plan):
     assert plan.simulated_power(600) == approx(plan.size().achieved, abs=0.055)
 
 
+def test_a_paired_plan_keeps_its_power_when_the_markers_often_separate_the_classes():
+    assert PLANS[13].simulated_power(600) > 0.76
+
+
 def test_a_useless_marker_has_the_mann_whitney_variance():
     assert Design(12, 7).variance(0.5) == approx((12 + 7 + 1) / (12 * 12 * 7))
 
@@ -40,6 +44,7 @@ def test_accuracy_is_near_buderers_formula():
     [
         lambda: roc.sample_size_auc(0.5),
         lambda: roc.sample_size_auc(80),
+        lambda: roc.sample_size_accuracy(0.9, 0.9, 0.1, prevalence=1e-320),
         lambda: roc.sample_size_auc(0.5 + 1e-7),
         lambda: roc.sample_size_equivalence(0.9, 0.8, 0.1),
         lambda: roc.sample_size_noninferiority(0.7, 0.8, 0.05),
