@@ -48,7 +48,7 @@ def misses(part: str, rows: dict[str, list[Cell]]) -> list[str]:
 
 def _ceiling(part: str, quantity: str) -> float:
     if part == "curve" and quantity.endswith("band"):
-        return 1
+        return 0.98 if quantity.startswith("pointwise") else 1
     return 0.98 if quantity.startswith(("cutoff", "sensitivity", "specificity")) else 0.97
 
 

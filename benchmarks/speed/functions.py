@@ -23,7 +23,7 @@ def against_peers(folder, seed):
             table.to_csv(folder / "table.csv", index=False)
             printed = run(["Rscript", Path(__file__).with_name("peers.R"), "table.csv", task], folder).output
             in_r, answer = map(float, printed.split()[-2:])
-            if not math.isclose(ours(), answer, rel_tol=1e-2 if task == "bootstrap" else 1e-8):
+            if not math.isclose(ours(), answer, abs_tol=0.002 if task == "bootstrap" else 1e-7):
                 raise AssertionError(f"{work}: we give {ours()}, pROC gives {answer}")
             our_time = seconds(ours)
             for peer, time in ({name: seconds(call, 3) for name, call in peers.items()} | {"pROC": in_r}).items():

@@ -2,12 +2,13 @@
 suppressMessages(library(pROC))
 arguments <- commandArgs(trailingOnly = TRUE)
 table <- read.csv(arguments[1])
+ill <- table$status == "case"
 curve_of <- function(column) {
-  roc(table$status, table[[column]], levels = c("control", "case"), direction = "<")
+  roc(controls = table[[column]][!ill], cases = table[[column]][ill], direction = "<")
 }
 task <- switch(arguments[2],
   auc = function() ci.auc(curve_of("m0"))[1],
-  paired = function() roc.test(curve_of("m0"), curve_of("m1"))$statistic,
+  paired = function() roc.test(curve_of("m0"), curve_of("m1"), paired = TRUE)$statistic,
   bootstrap = function() ci.auc(curve_of("m0"), method = "bootstrap", boot.n = 2000)[1]
 )
 times <- numeric()
