@@ -16,10 +16,10 @@ from rocanalysis.stats.estimate import Estimate
 from rocanalysis.stats.intervals import critical_value
 from rocanalysis.stats.resampling import Resamples, Scheme
 from rocanalysis.stats.sample import Sample
-from rocanalysis.stats.summaries import Height, Summary
+from rocanalysis.stats.summaries import Height, PartialArea, Summary
 
 _FPR = np.array([0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95])
-_SPARE_SUBJECTS = 3
+_SPARE_SUBJECTS = {Height: 4, PartialArea: 3}
 """One curve's interval allows for steps and skewness that largely cancel in a difference. Set by simulation."""
 _FEWEST_FOR_MARGINS = 10
 _SMALLEST_CROSSING = 0.02
@@ -87,7 +87,7 @@ def _as_share(own: Estimate, sample: Sample, summary: Summary, confidence: float
     lower, estimate, upper = np.clip(np.divide([own.lower, own.estimate, own.upper], summary.maximum), 0, 1).tolist()
     # On the arcsine scale, the angle between Wilson's limits has the tangent z / sqrt(size).
     angle = math.asin(math.sqrt(upper)) - math.asin(math.sqrt(lower))
-    size = (critical_value(confidence) / math.tan(angle)) ** 2 + _SPARE_SUBJECTS
+    size = (critical_value(confidence) / math.tan(angle)) ** 2 + _SPARE_SUBJECTS[type(summary)]
     most = sample.effective_sizes[not summary.mirror] if isinstance(summary, Height) else math.inf
     return Share.binomial(estimate, min(size, most))
 
