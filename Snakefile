@@ -18,5 +18,9 @@ include: "workflow/rules/simulation.smk"
 include: "workflow/rules/report.smk"
 
 
+onstart:
+    start_helper()
+
+
 onerror:
     write_index()

@@ -73,6 +73,26 @@ def helper(main: Main, preparations: Preparations, *, ahead: bool) -> Iterator[N
             os.close(alive)
 
 
+def start_apart(command: Sequence[str]) -> None:
+    """A helper for a process that is not ours to fork. `command` calls `serve_apart`, and ends with this process."""
+    import atexit
+    from subprocess import DEVNULL, PIPE, Popen
+
+    if sys.platform != "linux" or _ADDRESS in os.environ:
+        return
+    process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True)
+    atexit.register(process.communicate)
+    if process.stdout and (address := process.stdout.readline().rstrip("\n")):
+        os.environ[_ADDRESS] = address
+
+
+def serve_apart(main: Main, preparations: Preparations, *, ahead: bool) -> None:
+    """Print the helper's address, and keep it up until standard input closes."""
+    with helper(main, preparations, ahead=ahead):
+        print(os.environ.get(_ADDRESS, ""), flush=True)
+        sys.stdin.read()
+
+
 def _serve(listener: socket.socket, ended: int, main: Main, preparations: Preparations, ahead: bool) -> None:
     """Until the pipe `ended` closes, which it does however the run ends."""
     _let_go_of_files(but={ended, listener.fileno()})

@@ -1,4 +1,4 @@
-"""Starts a step from the very copy of the package that the Snakefile took its digests from."""
+"""Starts a step, or the steps' helper, from the very copy of the package that the Snakefile took its digests from."""
 
 import sys
 
@@ -7,12 +7,18 @@ if __name__ == "__main__":
     if package_root not in sys.path:
         sys.path.insert(0, package_root)
 
-    from rocanalysis.warm import hand_over
+    from rocanalysis.warm import hand_over, serve_apart
 
-    status = hand_over(arguments)
-    if status is None:
-        from rocanalysis.jobs import main, tune_process
+    if (status := hand_over(arguments)) is not None:
+        sys.exit(status)
 
-        tune_process()
-        status = main(arguments)
-    sys.exit(status)
+    from rocanalysis.jobs import main, tune_process
+
+    tune_process()
+    if arguments[0] != "helper":
+        sys.exit(main(arguments))
+
+    from rocanalysis.steps import preparations
+
+    _, cores, *formats = arguments
+    serve_apart(main, preparations(formats), ahead=int(cores) > 1)

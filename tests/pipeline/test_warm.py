@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 
@@ -43,3 +45,26 @@ def test_a_step_is_prepared_once_has_its_jobs_surroundings_and_ends_with_it(tmp_
     (tmp_path / "inner").mkdir()
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(BUNDLED)}, "text": True, "timeout": 120}
     assert subprocess.check_output([sys.executable, "-c", RUN], **options) == "['quick'] quick inner 7\n" * 2
+
+
+APART = """
+import os, sys, time
+from rocanalysis.warm import start_apart
+
+start_apart([sys.executable, *sys.argv[1:], "helper", "1"])
+print(os.environ["ROCANALYSIS_HELPER"], flush=True)
+time.sleep(600)
+"""
+
+
+def test_a_helper_started_apart_ends_with_a_run_that_is_killed():
+    command = [sys.executable, "-c", APART, BUNDLED / "workflow" / "step.py", BUNDLED]
+    with subprocess.Popen(command, cwd=BUNDLED, stdout=subprocess.PIPE, text=True) as run:
+        address = Path(run.stdout.readline().strip())
+        listening = address.is_socket()
+        run.kill()
+    assert listening
+    deadline = time.monotonic() + 60
+    while address.parent.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not address.parent.exists()

@@ -13,6 +13,7 @@ from rocanalysis.errors import InputError
 from rocanalysis.plan import Plan, hold_run_lock
 from rocanalysis.resources import BUNDLED, PACKAGE
 from rocanalysis.study_plan import add_study
+from rocanalysis.warm import start_apart
 
 
 def read_config():
@@ -65,6 +66,12 @@ def step(function):
     """The command that calls a function of the package with a job."""
     script = BUNDLED / "workflow" / "step.py"
     return [sys.executable, "-P", str(script), str(PACKAGE.parent), function]
+
+
+def start_helper():
+    """Steps that run here are forked from one process, which imports their libraries once."""
+    if workflow.local_exec:
+        start_apart([*step("helper"), str(plan.cores), *SETTINGS.formats])
 
 
 def own_environment(wildcards):
