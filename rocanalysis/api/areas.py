@@ -9,6 +9,7 @@ from typing import get_args
 
 from numpy.typing import ArrayLike
 
+from rocanalysis.api.alignment import rows_aligned
 from rocanalysis.api.inputs import (
     Direction,
     check_between,
@@ -29,6 +30,7 @@ from rocanalysis.stats.estimate import Estimate
 from rocanalysis.stats.summaries import Height, PartialArea
 
 
+@rows_aligned
 def auc(
     is_positive: ArrayLike,
     score: ArrayLike,
@@ -51,6 +53,7 @@ def auc(
     return empirical_auc(sample, interval, confidence)
 
 
+@rows_aligned
 def partial_auc(
     is_positive: ArrayLike,
     score: ArrayLike,
@@ -77,6 +80,7 @@ def partial_auc(
     return area.standardized(raw) if standardized else raw
 
 
+@rows_aligned
 def roc_point(
     is_positive: ArrayLike,
     score: ArrayLike,
@@ -97,6 +101,7 @@ def roc_point(
     return empirical_summary(resamples_from(sample, replicates, seed), height, confidence)
 
 
+@rows_aligned
 def average_precision(
     is_positive: ArrayLike,
     score: ArrayLike,

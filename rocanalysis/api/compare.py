@@ -14,6 +14,7 @@ from typing import Literal, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rocanalysis.api.alignment import rows_aligned
 from rocanalysis.api.areas import height_from, partial_area_from
 from rocanalysis.api.compare_inputs import Design, Margin, Question, binormal_pair, samples_from, two_samples
 from rocanalysis.api.inputs import (
@@ -44,6 +45,7 @@ Model = Literal["binormal", "ordinal_binormal"]
 _MODELS = ("binormal", "ordinal_binormal")
 
 
+@rows_aligned
 def compare_auc(
     is_positive: ArrayLike,
     score_a: ArrayLike,
@@ -77,6 +79,7 @@ def compare_auc(
     return question.answer(binormal_pair(samples, method, transform).difference(WHOLE_AREA))
 
 
+@rows_aligned
 def compare_partial_auc(
     is_positive: ArrayLike,
     score_a: ArrayLike,
@@ -99,6 +102,7 @@ def compare_partial_auc(
     return question.answer(_part(samples, area, method, transform, confidence, replicates, seed))
 
 
+@rows_aligned
 def compare_roc_point(
     is_positive: ArrayLike,
     score_a: ArrayLike,
@@ -121,6 +125,7 @@ def compare_roc_point(
     return question.answer(_part(samples, height, method, transform, confidence, replicates, seed))
 
 
+@rows_aligned
 def compare_curves(
     is_positive: ArrayLike,
     score_a: ArrayLike,
@@ -147,6 +152,7 @@ def compare_curves(
     return binormal_pair(samples, method, transform).at_fpr(fpr, confidence)
 
 
+@rows_aligned
 def curve_crossing(
     is_positive: ArrayLike,
     score_a: ArrayLike,
@@ -164,6 +170,7 @@ def curve_crossing(
     return crossing(first, second, confidence)
 
 
+@rows_aligned
 def compare_binary_tests(
     is_positive: ArrayLike,
     test_a: ArrayLike,
@@ -194,6 +201,7 @@ def compare_binary_tests(
     return found
 
 
+@rows_aligned
 def joint_auc_test(
     is_positive: ArrayLike, *scores: ArrayLike, method: Literal["score", "delong"] = "score", **design: Unpack[Design]
 ) -> Estimate:

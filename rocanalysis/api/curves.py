@@ -6,6 +6,7 @@ from typing import Literal
 
 from numpy.typing import ArrayLike
 
+from rocanalysis.api.alignment import rows_aligned
 from rocanalysis.api.inputs import (
     Direction,
     check_choice,
@@ -44,6 +45,7 @@ class Curve:
         return html_table({"auc": Estimate(self.auc)} | self.youden)
 
 
+@rows_aligned
 def roc_curve(
     is_positive: ArrayLike,
     score: ArrayLike,
@@ -66,6 +68,7 @@ def roc_curve(
     return Curve(fpr, sensitivity, float(pair.area()[0]), smooth_cutoff(sample, pair, YOUDEN))
 
 
+@rows_aligned
 def binormal(
     is_positive: ArrayLike,
     score: ArrayLike,
@@ -79,6 +82,7 @@ def binormal(
         return normal_model_from(sample_from(is_positive, score, direction, count, None), transform).curve
 
 
+@rows_aligned
 def ordinal_binormal(
     is_positive: ArrayLike,
     rating: ArrayLike,
@@ -91,6 +95,7 @@ def ordinal_binormal(
         return fit_ordinal(sample_from(is_positive, rating, direction, count, None))
 
 
+@rows_aligned
 def band(
     is_positive: ArrayLike,
     score: ArrayLike,

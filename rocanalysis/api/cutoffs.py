@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rocanalysis.api.alignment import rows_aligned
 from rocanalysis.api.inputs import (
     Direction,
     check_between,
@@ -29,6 +30,7 @@ from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.two_sided import TwoSidedRule, two_sided_rule
 
 
+@rows_aligned
 def cutoff(
     is_positive: ArrayLike,
     score: ArrayLike,
@@ -98,6 +100,7 @@ def two_by_two(
     return _restated(measures(Table(np.array(cells, dtype=np.float64)), confidence), prevalence)
 
 
+@rows_aligned
 def grey_zone(
     is_positive: ArrayLike,
     score: ArrayLike,
@@ -122,6 +125,7 @@ def grey_zone(
     return found
 
 
+@rows_aligned
 def two_sided_cutoffs(
     is_positive: ArrayLike,
     score: ArrayLike,

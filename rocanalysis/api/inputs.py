@@ -71,7 +71,7 @@ def truth_from(is_positive: ArrayLike) -> Bools:
     if np.count_nonzero(ones) != np.count_nonzero(numbers):
         raise InputError(
             "is_positive must be a flat list of True and False, or 1 and 0, with none missing. "
-            "For labels, pass a comparison such as outcome == 'ill'."
+            "For labels, leave out the rows that have none, and pass a comparison such as outcome == 'ill'."
         )
     return np.asarray(ones)
 

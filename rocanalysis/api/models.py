@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from rocanalysis.analysis.marker import looks_like_ratings
 from rocanalysis.analysis.predictors import as_categories, check_categories, check_fittable, frozen_formula, matched
+from rocanalysis.api.alignment import rows_aligned
 from rocanalysis.api.inputs import (
     Direction,
     array_from,
@@ -56,6 +57,7 @@ class PrecisionRecall:
     average_precision: float
 
 
+@rows_aligned
 def adjusted_roc(
     is_positive: ArrayLike,
     score: ArrayLike,
@@ -78,6 +80,7 @@ def adjusted_roc(
         return adjusted_curve(sample, columns, model, confidence)
 
 
+@rows_aligned
 def logistic_score(
     is_positive: ArrayLike,
     predictors: Columns,
@@ -118,6 +121,7 @@ def logistic_score(
         return fit_score(subjects, recipe, folds=plan.folds, repeats=plan.repeats, seed=seed, confidence=confidence)
 
 
+@rows_aligned
 def validate_score(
     is_positive: ArrayLike,
     predictors: Columns,
@@ -159,6 +163,7 @@ def validate_score(
     return found
 
 
+@rows_aligned
 def calibration(
     is_positive: ArrayLike,
     probability: ArrayLike,
@@ -179,6 +184,7 @@ def calibration(
     return _with_slope(_log_odds(is_positive, probability, direction, count, cluster), prevalence, confidence)
 
 
+@rows_aligned
 def decision_curve(
     is_positive: ArrayLike,
     probability: ArrayLike,
@@ -196,6 +202,7 @@ def decision_curve(
     return risks.decision_curve(_log_odds(is_positive, probability, direction, count, None), prevalence, levels)
 
 
+@rows_aligned
 def precision_recall(
     is_positive: ArrayLike,
     score: ArrayLike,

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from inspect import isfunction, signature
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,34 @@ def test_mistakes_are_named(arguments, named):
 )
 def test_every_kind_of_missing_score_is_left_out(score):
     assert roc.auc(pd.Series(TRUTH, dtype=object), score).estimate == 1
+
+
+def test_every_function_refuses_series_whose_indexes_pair_the_rows_otherwise():
+    functions = [getattr(roc, name) for name in dir(roc)]
+    by_row = [each for each in functions if isfunction(each) and "is_positive" in signature(each).parameters]
+    assert {roc.auc, roc.compare_auc, roc.calibration} < set(by_row)
+    for function in by_row:
+        with pytest.raises(roc.InputError, match="indexes"):
+            function(pd.Series(TRUTH), pd.Series(SCORE).sort_values())
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda truth, other: roc.auc(truth, SCORE, cluster=other),
+        lambda truth, other: roc.adjusted_roc(truth, SCORE, {"age": other}),
+        lambda truth, other: roc.logistic_score(truth, other.to_frame("age")),
+    ],
+)
+def test_so_are_series_that_each_lost_a_different_row(call):
+    with pytest.raises(roc.InputError, match="indexes"):
+        call(pd.Series(TRUTH, index=[0, 2, 3, 4, 5, 6]), pd.Series(SCORE, index=[0, 1, 2, 3, 4, 6]))
+
+
+@pytest.mark.parametrize("index", [[9, 0, 4, 7, 2, 8], list("abcdef")])
+def test_a_series_made_from_an_array_is_matched_by_position(index):
+    """By hand: 8 of the 9 pairs are in order."""
+    assert roc.auc(pd.Series(TRUTH, index=index), pd.Series(SCORE)).estimate == pytest.approx(8 / 9)
 
 
 def test_the_callers_arrays_are_not_changed():
