@@ -143,6 +143,16 @@ def undefined(note: str) -> str:
     return f"{UNDEFINED}, because {reason}"
 
 
+def because(row: Row) -> str:
+    """'because ...', from the note of a row that lacks its estimate or its interval."""
+    return "because " + row.note.partition("undefined, because ")[2]
+
+
+def by_hotelling(row: Row) -> bool:
+    """Whether a test's statistic was referred to Hotelling's T² distribution, and not to chi-square."""
+    return "Hotelling" in row.note
+
+
 def estimate_phrase(row: Row, style: Style = AREA, confidence: float | None = None) -> str:
     """For a sentence: '0.82 (95% CI 0.70 to 0.90)'; without `confidence`, '0.82 (0.70 to 0.90)'."""
     if not has_estimate(row):

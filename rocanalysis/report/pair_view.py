@@ -23,6 +23,8 @@ class Measure:
 
     quantity: str
     setting: str = ""
+    yes_or_no: bool = False
+    """Whether the setting is the only cut-off of tests with two results, which needs no name."""
 
     @property
     def name(self) -> str:
@@ -32,6 +34,8 @@ class Measure:
                 return "AUC"
             case "partial_auc":
                 return f"partial AUC ({range_name(self.setting)})"
+            case "sensitivity" | "specificity" if self.yes_or_no:
+                return self.quantity
             case "sensitivity" | "specificity":
                 which = "overall" if given == "youden" else "pre-specified"
                 return f"{self.quantity} at the {which} cut-off {value}".rstrip()
@@ -80,7 +84,15 @@ class Pair:
     @property
     def measures(self) -> list[Measure]:
         leading = (row for row in self.rows if row.method in LEADING and row.quantity.endswith("_difference"))
-        return [Measure(row.quantity.removesuffix("_difference"), row.setting) for row in leading]
+        return list(map(self.measure_of, leading))
+
+    def measure_of(self, row: Row) -> Measure:
+        only_cutoff = self.view.yes_or_no and row.setting in ("youden", "fixed")
+        return Measure(row.quantity.removesuffix("_difference"), row.setting, only_cutoff)
+
+    @property
+    def to_reference(self) -> bool:
+        return not self.of_groups and self.rows[0].versus == self.view.study.reference
 
     def row(self, measure: Measure, test: str = "difference", methods: Sequence[str] = LEADING) -> Row | None:
         """`test` may also be 'equivalence' or 'noninferiority'."""
@@ -107,21 +119,23 @@ class Pair:
             return f"The difference in {subject} between {first} and {second} is {numbers.undefined(row.note)}."
         value = estimate_phrase(row, measure.style, confidence)
         if not has_interval(row):
-            return f"The difference in {subject}, {first} minus {second}, was {value} ({row.note})."
-        evidence = f"was {value.removesuffix(')')}; {p_phrase(row.p_value, confidence)})"
-        if not self.of_groups and self._loses_rows(row):
-            both = counted((row.n_positive or 0) + (row.n_negative or 0), self.view.noun)
-            evidence += f", in the {both} with both results"
+            why = numbers.because(row)
+            return f"The difference in {subject}, {first} minus {second}, was {value}, with no interval {why}."
+        evidence = f"was {value.removesuffix(')')}; {p_phrase(row.p_value, confidence)}){self.on_fewer(row)}"
         if row.lower <= 0 <= row.upper:
             doubt = f"It is not settled whether the {subject} differs between {first} and {second}"
             return f"{doubt}: the first minus the second {evidence}."
         higher, where = "higher" if row.lower > 0 else "lower", "in" if self.of_groups else "for"
         return f"The {subject} was {higher} {where} {first} than {where} {second}: the difference {evidence}."
 
-    def _loses_rows(self, row: Row) -> bool:
-        """Whether the difference rests on fewer subjects than either marker's own results."""
+    def on_fewer(self, row: Row) -> str:
+        """A clause for a difference that rests on fewer subjects than a marker's own results; else empty."""
+        if self.of_groups:
+            return ""
         own = (self.view.results.data.markers[name].analysed for name in (row.marker, row.versus))
-        return any((each.positive, each.negative) != (row.n_positive, row.n_negative) for each in own)
+        fewer = any((each.positive, each.negative) != (row.n_positive, row.n_negative) for each in own)
+        both = counted((row.n_positive or 0) + (row.n_negative or 0), self.view.noun)
+        return f", in the {both} with both results" * fewer
 
 
 def pairs_of(view: StudyView, groups: Sequence[str] = ("",)) -> list[Pair]:
@@ -154,7 +168,8 @@ def group_name(view: StudyView, group: str) -> str:
 
 def findings(pairs: Sequence[Pair], measures: Sequence[Measure] = (AUC,)) -> str:
     """A sentence for each measure: on its one pair, or on those of its pairs that differ after adjustment."""
-    texts, unsettled = [], []
+    texts = []
+    unsettled: dict[str, list[str]] = {}
     for measure in measures:
         found = compared(pairs, measure)
         tested = [(pair, row) for pair, row in found if has_interval(row)]
@@ -164,20 +179,27 @@ def findings(pairs: Sequence[Pair], measures: Sequence[Measure] = (AUC,)) -> str
         elif not tested:
             texts.append(f"No difference in {measure.name} could be tested.")
         elif clear := [(pair, row) for pair, row in tested if pair.view.significant(row.p_adjusted)]:
-            named = _leader(tested, clear)
+            named = _leader(found, clear)
             if len(clear) <= MOST_NAMED:
                 named = f". It is higher {listing(_ahead(pair, row, measure.style) for pair, row in clear)}"
-            share = f"{len(clear)} of {len(tested)} pairs"
+            share = f"{len(clear)} of {len(tested)} pairs{' that could be tested' * (len(tested) < len(found))}"
             texts.append(f"The {measure.name} differs in {share}, after Holm's adjustment{named}.")
         else:
-            unsettled.append(measure.name)
-    if unsettled:
-        nobody = "No two subgroups differ" if pairs[0].of_groups else "No two markers differ"
-        texts.append(
-            f"{nobody} clearly in {listing(unsettled, 'or')} after Holm's adjustment, "
-            "which does not show that they are equal."
-        )
+            unsettled.setdefault(_none_differs(pairs, len(tested)), []).append(measure.name)
+    texts += [
+        f"{opening} in {listing(names, 'or')} after Holm's adjustment, which does not show that they are equal."
+        for opening, names in unsettled.items()
+    ]
     return " ".join(texts)
+
+
+def _none_differs(pairs: Sequence[Pair], tested: int) -> str:
+    """Claims nothing about a pair that was not tested."""
+    if tested < len(pairs):
+        return f"None of the {tested} pairs tested differs clearly"
+    if pairs[0].to_reference:
+        return f"No marker differs clearly from {pairs[0].names[1]}"
+    return f"No two {'subgroups' if pairs[0].of_groups else 'markers'} differ clearly"
 
 
 def joint_finding(view: StudyView, row: Row, subject: str) -> str:
@@ -197,12 +219,13 @@ def _ahead(pair: Pair, row: Row, style: Style) -> str:
         row = row.model_copy(update={"estimate": -row.estimate, "lower": -row.upper, "upper": -row.lower})
     which = f"for {pair.context} " * bool(pair.context) + "in" if pair.of_groups else "for"
     than = "than in" if pair.of_groups else "than for"
-    return f"{which} {first} {than} {second} by {estimate_phrase(row, style, pair.view.confidence)}"
+    value = estimate_phrase(row, style, pair.view.confidence)
+    return f"{which} {first} {than} {second} by {value}{pair.on_fewer(row)}"
 
 
-def _leader(tested: Sequence[tuple[Pair, Row]], clear: Sequence[tuple[Pair, Row]]) -> str:
+def _leader(found: Sequence[tuple[Pair, Row]], clear: Sequence[tuple[Pair, Row]]) -> str:
     """Names the marker, if any, that is clearly above every other one."""
-    names = {name for pair, _ in tested for name in pair.names}
+    names = {name for pair, _ in found for name in pair.names}
     wins = Counter(pair.names[row.estimate < 0] for pair, row in clear if not pair.of_groups)
     best = [name for name, won in wins.items() if won == len(names) - 1]
     return f". It is higher for {best[0]} than for each of the others" if best else ""

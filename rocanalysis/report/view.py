@@ -65,11 +65,20 @@ class StudyView:
 
     @property
     def screened(self) -> bool:
-        """Whether the markers analysed in full were selected from more, for their AUC."""
+        """Whether the markers analysed in full were selected from more: for their AUC, or by the study's keys."""
         return len(self.markers) < len(self.results.markers)
 
+    @property
+    def yes_or_no(self) -> bool:
+        """Whether every marker analysed in full has just two results, and so no cut-off to speak of."""
+        return all(self.results.markers[name].scale == "binary" for name in self.markers)
+
+    @property
+    def alpha(self) -> float:
+        return round(1 - self.confidence, 12)
+
     def significant(self, p_value: float) -> bool:
-        return p_value < round(1 - self.confidence, 12)
+        return p_value < self.alpha
 
     def label(self, marker: str) -> str:
         keys = self.study.markers.get(marker)

@@ -15,7 +15,7 @@ Cell = str | float | None
 
 _KEY = ("group", "marker", "versus", "method", "setting")
 _SERIES_SHEETS = {
-    "thresholds": ("Thresholds", "Each cut-off with its 2×2 table. Predictive values are at the sample's prevalence."),
+    "thresholds": ("Thresholds", "Cut-offs with their 2×2 tables. Any ppv and npv are at the sample's prevalence."),
     "roc": ("ROC curves", "The points of each curve; fpr is 1 − specificity."),
     "band": ("Bands", "Lower and upper limits of sensitivity at each fpr."),
     "qq": ("Q–Q plots", "Standardised values against the normal quantiles."),

@@ -45,7 +45,9 @@ def areas_table(marker: MarkerView) -> Table:
             line(marker, f"Average precision at {prevalence}", marker.row("average_precision", setting), PROPORTION)
         )
     error = "Obuchowski's, which allows for clustering" if study.cluster else "DeLong's"
-    notes = [f"The AUC's standard error (SE) is {error}. Each p tests against chance."]
+    resampled = any(row.method == "empirical" and row.interval == "bayesian_bootstrap" for row in marker.rows)
+    others = "; the others are bootstrap standard deviations" * resampled
+    notes = [f"The AUC's standard error (SE) is {error}{others}. Each p tests against chance, the diagonal."]
     if has_interval(marker.row("auc", "interval wald")):
         notes.append("The Wald figures are for matching other software.")
     if any(row.quantity == "partial_auc" for row in marker.rows):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rocanalysis.config import Marker, Study
 from rocanalysis.report.document import Block, Cautions, Details, Items
 from rocanalysis.report.numbers import count
+from rocanalysis.report.pair_view import group_name
 from rocanalysis.report.text import Code, Strong, Text
 from rocanalysis.report.view import StudyView
 from rocanalysis.results import Caution
@@ -50,7 +51,8 @@ def _items(view: StudyView, cautions: Sequence[Caution]) -> list[Text]:
     subjects: dict[str, list[str]] = {}
     for caution in cautions:
         pair = " against ".join(view.label(name) for name in (caution.marker, caution.versus) if name)
-        subject = f"{pair} ({caution.group})" if pair and caution.group else pair or caution.group
+        group = caution.group and group_name(view, caution.group)
+        subject = f"{pair} ({group})" if pair and group else pair or group
         subjects.setdefault(caution.text, []).append(subject)
     items: list[Text] = []
     for text, all_names in subjects.items():

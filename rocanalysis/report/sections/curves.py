@@ -46,7 +46,8 @@ def markers_roc(markers: Sequence[MarkerView]) -> Figure | None:
                     x, y = _place(marker, rule)
                     marks.append(Points([x], [y], marker.label, series))
     points = "tests" if all(marker.info.scale == "binary" for marker in markers) else "Youden cut-offs"
-    caption = f"Empirical ROC curves. Points mark the {points}; the dotted diagonal is chance."
+    marked = f" Points mark the {points}." * any(isinstance(mark, Points) for mark in marks)
+    caption = f"Empirical ROC curves.{marked} The dotted diagonal is chance."
     return Figure("ROC curves", roc_panel(marks), caption) if marks else None
 
 

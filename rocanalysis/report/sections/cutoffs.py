@@ -1,6 +1,7 @@
 """A marker's cut-offs: their 2×2 tables and every measure of accuracy."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Paragraph, Section, Subhead, Table
@@ -94,10 +95,9 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
             if any(marker.has(quantity, rule.setting + suffix) for rule in rules)
         ]
 
-    rows: list[list[Text] | Subhead] = [
-        ["Rule", *(rule.description for rule in rules)],
-        ["Basis", *map(findings.basis, rules)],
-    ]
+    rows: list[list[Text] | Subhead] = [["Rule", *(rule.description for rule in rules)]]
+    if any(map(findings.basis, rules)):
+        rows.append(["Basis", *map(findings.basis, rules)])
     if any(has_interval(marker.row("cutoff", rule.setting)) for rule in rules):
         rows.append([f"{marker.view.ci} of the cut-off", *(_cutoff_limits(marker, rule) for rule in rules)])
     rows += lines(_APPARENT)
@@ -110,7 +110,7 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
         groups[f"At a prevalence of {level(share)}"] = lines(_PREDICTIVE, f", {prevalence_setting(share)}")
     for heading, group in groups.items():
         rows += [Subhead(heading), *group] if group else []
-    where = "further cut-offs" if continued else "each cut-off" if len(rules) > 1 else "its cut-off"
+    where = "further cut-offs" if continued else "its cut-offs" if len(rules) > 1 else "its cut-off"
     caption = f"Accuracy of {marker.label} at {where}, with {marker.view.ci}s."
     chosen = any(not rule.prespecified and has_interval(marker.row("sensitivity", rule.setting)) for rule in rules)
     notes = [_ABOUT_CHOSEN] if chosen else []
@@ -126,7 +126,7 @@ def _remarks(rule: RuleInfo) -> str:
         f"any cut-off {rule.same_split} gives the same table" * bool(rule.same_split),
         f"tied with {listing(tied)}, of which the most sensitive is shown" * bool(tied),
     ]
-    return "; ".join(filter(None, remarks))
+    return re.sub(r"(?<= )-(?=\d)", "−", "; ".join(filter(None, remarks)))
 
 
 def _cutoff_limits(marker: MarkerView, rule: RuleInfo) -> Text:
@@ -160,9 +160,12 @@ def indeterminate_section(marker: MarkerView) -> list[Section]:
             if marker.has(quantity, settings[1])
         ]
     text = (
-        "Indeterminate results are left out of everything above, which can flatter a test. "
+        "Indeterminate results are left out everywhere else, which can flatter a test. "
         "Here they are also counted as positive tests, and then as negative ones."
     )
     caption = f"{marker.label} with its indeterminate results read each way, with {marker.view.ci}s."
-    table = Table(caption, ["", "Left out", "Read as positive", "Read as negative"], rows, align="lccc")
+    notes = ["For the AUC, they are ranked beyond all the other results, on the positive side or on the negative."]
+    if any(not rule.prespecified and rule.kind == "youden" for rule in marker.usable_rules):
+        notes.append("A data-driven cut-off is not chosen again, and has no intervals under these readings.")
+    table = Table(caption, ["", "Left out", "Read as positive", "Read as negative"], rows, notes, "lccc")
     return [Section("indeterminate", "Indeterminate results", [Paragraph(text), table])]

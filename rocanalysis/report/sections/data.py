@@ -19,7 +19,10 @@ _ROWS_BESIDE_THE_FLOW = 5
 def data_section(view: StudyView, markers: Sequence[MarkerView]) -> Section:
     data = view.results.data
     blocks: list[Block] = [Paragraph(text) for text in paragraphs_of(view.study.text.data)]
-    reading, account = Paragraph(_reading(view, data)), _account(view, data, markers, "All rows, by true status.")
+    reading, account = (
+        Paragraph(_reading(view, data)),
+        _account(view, data, markers, f"All {view.noun}s, by true status."),
+    )
     if len(account.rows) <= _ROWS_BESIDE_THE_FLOW:
         blocks.append(Columns([Stack([reading, account]), _flow(view, markers)]))
     else:
@@ -27,7 +30,7 @@ def data_section(view: StudyView, markers: Sequence[MarkerView]) -> Section:
     if apart := data.validation:
         if apart.file != data.file:
             blocks.append(Paragraph(f"For validation: {_reading(view, apart)}"))
-        blocks.append(_account(view, apart, markers, "The rows kept apart for validation, by true status."))
+        blocks.append(_account(view, apart, markers, f"The {view.noun}s kept apart for validation, by true status."))
     blocks += distributions.baseline_table(view)
     blocks += distributions.marker_distributions(view, markers)
     return Section("data", "Data", [*blocks, *screened_cautions(view)])

@@ -7,6 +7,7 @@ from rocanalysis.report.numbers import (
     PERCENT,
     STATISTIC,
     Style,
+    by_hotelling,
     class_sizes,
     estimate_cell,
     has_estimate,
@@ -58,8 +59,8 @@ def auc_table(pairs: Sequence[Pair], caption: str) -> Table:
     classical_name = "Obuchowski" if view.study.cluster else "DeLong"
     header = ["Comparison", "n", f"Difference ({view.ci})", *_p_headers(pairs)]
     note = (
-        f"n: the positive + negative {view.noun}s compared. The last two columns are the classical figures, for "
-        "matching other software; in small samples their interval is too narrow."
+        f"n: the positive + negative {view.noun}s compared. The last two columns are the classical z test, for "
+        "matching other software; in small samples its interval can be too narrow."
     )
     return Table(caption, [*header, f"{classical_name} CI", f"{classical_name} p"], rows, [note], "lcc")
 
@@ -99,8 +100,13 @@ def _parts_forest(pairs: Sequence[Pair], measures: Sequence[Measure]) -> list[Fi
         rows.append(capitalized(measure.name))
         rows += [forest_row(pair.label, row, measure.style) for pair, row in compared(pairs, measure)]
     ci = pairs[0].view.ci
-    caption = f"Differences in parts of the curves, with {ci}s."
-    return forests("Differences in parts of the curves", rows, Axis("Difference"), caption, f"Difference ({ci})")
+    name = _parts_name(measures)
+    return forests(name, rows, Axis("Difference"), f"{name}, with {ci}s.", f"Difference ({ci})")
+
+
+def _parts_name(measures: Sequence[Measure]) -> str:
+    only_rates = all(measure.yes_or_no for measure in measures)
+    return f"Differences in {listing(each.name for each in measures) if only_rates else 'parts of the curves'}"
 
 
 def _parts_table(pairs: Sequence[Pair], measures: Sequence[Measure]) -> list[Table]:
@@ -113,10 +119,13 @@ def _parts_table(pairs: Sequence[Pair], measures: Sequence[Measure]) -> list[Tab
         ]
     header = ["Comparison", f"Difference ({pairs[0].view.ci})", *_p_headers(pairs)]
     by_mcnemar = any(row.method == "mcnemar" for pair in pairs for row in pair.rows)
-    notes = [
-        "At each marker's (first) pre-specified cut-off, the test is McNemar's and the interval Tango's."
-    ] * by_mcnemar
-    return [Table("Differences in parts of the curves.", header, rows, notes, "lc")] if rows else []
+    where = (
+        "For sensitivity and specificity"
+        if pairs[0].view.yes_or_no
+        else "At each marker's (first) pre-specified cut-off"
+    )
+    notes = [f"{where}, the test is McNemar's, without continuity correction, and the interval Tango's."] * by_mcnemar
+    return [Table(f"{_parts_name(measures)}.", header, rows, notes, "lc")] if rows else []
 
 
 def _whole_finding(pairs: Sequence[Pair]) -> str:
@@ -164,12 +173,15 @@ def _whole_table(pairs: Sequence[Pair]) -> list[Table]:
             [pair.label, *permuted, statistic, *_p_cells(pairs, model), _specificity(crossing) if crossing else "–"]
         )
     holm = _p_headers(pairs)[1:]
-    header = ["Comparison", "Venkatraman p", *holm, "Binormal χ²", "p", *holm, "Cross at specificity"]
+    models = [row for pair in pairs if (row := pair.whole("curve_equality", *BINORMAL)) and has_estimate(row)]
+    symbols = " or ".join(sorted({"T²" if by_hotelling(row) else "χ²" for row in models}))
+    header = ["Comparison", "Venkatraman p", *holm, f"Binormal {symbols}", "p", *holm, "Cross at specificity"]
     note = "A crossing is given only where each curve is clearly above the other somewhere."
     # A column that no pair has a number for says nothing; estimates.csv gives the reason.
     filled = [place for place in range(len(header)) if any(plain(row[place]) != "–" for row in rows)]
     header, cells = [header[place] for place in filled], [[row[place] for place in filled] for row in rows]
-    notes = [note] * any(pair.whole("curve_crossing", "bootstrap") for pair in pairs)
+    notes = ["The binormal test is of the parameters a and b together."] * bool(models)
+    notes += [note] * any(pair.whole("curve_crossing", "bootstrap") for pair in pairs)
     return [Table("Tests that two whole curves are equal.", header, cells, notes)] if len(filled) > 1 else []
 
 
@@ -193,7 +205,7 @@ def _other_table(pairs: Sequence[Pair]) -> list[Table]:
         ]
         rows += [Subhead(pair.label)] * bool(own)
         for row in own:
-            measure = Measure(row.quantity.removesuffix("_difference"), row.setting)
+            measure = pair.measure_of(row)
             rows.append(
                 [
                     capitalized(measure.name),
@@ -203,7 +215,7 @@ def _other_table(pairs: Sequence[Pair]) -> list[Table]:
                 ]
             )
     header = ["Measure", "Method", f"Difference ({pairs[0].view.ci})", *_p_headers(pairs)]
-    note = "The percentile bootstrap is too narrow in small samples."
+    note = "The percentile bootstrap can be too narrow in small samples."
     if any(row.method in BINORMAL for pair in pairs for row in pair.rows):
         note += " Binormal results hold only if their model does."
     return [Table("Differences by other methods.", header, rows, [note], "llc")] if rows else []

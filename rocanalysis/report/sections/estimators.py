@@ -56,7 +56,7 @@ def _areas(marker: MarkerView) -> Table:
     if marker.smooth_methods:
         rows.append(Subhead("AUC by the other estimators"))
         rows += [areas.line(marker, ESTIMATORS[m], marker.row("auc", "", m)) for m in marker.smooth_methods]
-    method = marker.binormal_method
+    method, has_error = marker.binormal_method, not math.isnan(marker.auc.se)
     if marker.has("binormal_a", "", method):
         rows.append(Subhead("Binormal model: sensitivity = Φ(a + b Φ⁻¹(false positive rate))"))
         for quantity, name in (("binormal_a", "a"), ("binormal_b", "b"), ("boxcox_lambda", "Box–Cox λ")):
@@ -66,7 +66,10 @@ def _areas(marker: MarkerView) -> Table:
                     name, row = f"{name}, {row.note}", row.without_note()
                 rows.append(areas.line(marker, name, row, _PARAMETER))
         rows += areas.part_lines(marker, method)
-    return Table(f"Areas of {marker.label} by the other methods.", areas.header(marker), rows)
+    notes = [
+        "The empirical AUC has the same SE under each interval but Hanley and McNeil's, and p inverts the interval."
+    ]
+    return Table(f"Areas of {marker.label} by the other methods.", areas.header(marker), rows, notes * has_error)
 
 
 def _smooth_cutoffs(marker: MarkerView) -> list[Table]:
@@ -106,13 +109,15 @@ def _normality(marker: MarkerView) -> list[Block]:
         rows.append([name, misfit, PROPORTION(test.estimate), p_cell(test, marker.view.confidence)])
     scale = "after the transform" if marker.has("boxcox_lambda", "", "binormal") else "on its own scale"
     notes = [
-        "Misfit is the largest gap between the fitted and the observed distribution function. "
+        "Misfit is the largest gap between the fitted distribution function and the middle of an observed step. "
         "W′ and p are those of the Shapiro–Francia test. The fit is judged by its misfit, and not by p."
     ]
     table = Table(f"Normality of {marker.label} {scale}.", ["Class", "Misfit", "W′", "p"], rows, notes)
     marks.insert(0, diagonal(-2.6, 2.6))
     panel = Panel(Axis("Normal quantile"), Axis("Standardised value"), marks, aspect=0.45, legend="upper left")
-    caption = f"Normal Q–Q plot of {marker.label} {scale}."
+    caption = (
+        f"Normal Q–Q plot of {marker.label} {scale}{', with its sign reversed' * (marker.info.direction == 'lower')}."
+    )
     return [table, Figure(f"Normality of {marker.label}", panel, caption)]
 
 

@@ -73,7 +73,8 @@ def auc_meaning(marker: MarkerView) -> str:
 
 
 def basis(rule: RuleInfo) -> str:
-    return "pre-specified" if rule.prespecified else "data-driven"
+    """Empty for the only cut-off of a test with two results, which nobody set."""
+    return "data-driven" if not rule.prespecified else "pre-specified" * (rule.kind != "youden")
 
 
 def rule_findings(marker: MarkerView) -> list[Text]:
@@ -125,7 +126,7 @@ def _outlook(marker: MarkerView, rule: RuleInfo, *, explained: bool) -> str:
     if not has_estimate(validated):
         return f"It was chosen on these data; its accuracy on new subjects is {undefined(validated.note)}."
     opening = "It was chosen on these data, which tends to flatter it: Youden's J (sensitivity + specificity − 1)"
-    expected = f"about {PROPORTION(validated.estimate)}" if validated.estimate > 0 else "no more than chance (0)"
+    expected = f"about {PROPORTION(validated.estimate)}" + ", no better than chance," * (validated.estimate <= 0)
     return (
         f"{'Its J' if explained else opening} is {PROPORTION(apparent.estimate)} here, "
         f"and {expected} can be expected on new subjects."
@@ -150,14 +151,16 @@ def _grey_zone(marker: MarkerView) -> str:
         return ""
     when = {rule.kind: marker.when(rule) for rule in marker.usable_rules}
     if "rule_out" not in when and "rule_in" not in when:
-        return "No cut-off meets the requirement for ruling out, or that for ruling in."
+        return "No cut-off that does better than chance meets the requirement for ruling out, or that for ruling in."
     aims = f"sensitivity of at least {level(zone.sensitivity)}", f"specificity of at least {level(zone.specificity)}"
     out = f"results {_opposite(when['rule_out'])} rule out" if "rule_out" in when else "no cut-off rules out"
     into = f"results {when['rule_in']} rule in" if "rule_in" in when else "no cut-off rules in"
     thresholds = f"In this sample, {out} ({aims[0]}), and {into} ({aims[1]})."
     positives, negatives, everyone = (marker.row(f"grey_zone_{who}") for who in ("positives", "negatives", "share"))
     if not positives.estimate and not negatives.estimate:
-        return f"{thresholds} There is no grey zone: one cut-off meets both requirements."
+        # The two thresholds may overlap, and would then rule the same result both out and in.
+        both = listing(dict.fromkeys([when["rule_in"], when["rule_out"]]), "or")
+        return f"There is no grey zone in this sample: the cut-off {both} has both a {aims[0]} and a {aims[1]}."
     shares = [f"{PERCENT(everyone.estimate)} of the whole sample"] if has_estimate(everyone) else []
     for prevalence in marker.view.study.prevalence:
         share = marker.row("grey_zone_share", prevalence_setting(prevalence)).estimate

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rocanalysis.report.document import Block, Paragraph, Table
 from rocanalysis.report.numbers import (
     Style,
+    because,
     estimate_cell,
     estimate_phrase,
     given,
@@ -47,6 +48,11 @@ class Judged:
         lower, upper = self.margins
         return f"±{given(upper)}" if upper == -lower else f"{given(lower)} to {given(upper)}"
 
+    @property
+    def limits(self) -> str:
+        """The span, with the order of the pair where that matters."""
+        return self.span + " (first minus second)" * (self.margins[1] != -self.margins[0])
+
     def verdict(self, row: Row) -> str:
         if not has_interval(row):
             return "not tested"
@@ -61,14 +67,13 @@ class Judged:
             return self._sentence(*self.pairs[0])
         tested = [pair for pair, row in self.pairs if has_interval(row)]
         if not tested:
-            return f"Equivalence in {self.measure.name} could not be tested ({self.pairs[0][1].note})."
+            return f"Equivalence in {self.measure.name} could not be tested, {because(self.pairs[0][1])}."
         untested = len(self.pairs) - len(tested)
         equivalent, noninferior = (self._shown(tested, test) for test in _TESTS)
         pair = self.pairs[0][0]
-        to_reference = pair.rows[0].versus == pair.view.study.reference
-        which = f"to {pair.names[1]}" if to_reference else "of the one listed first to the other"
+        which = f"to {pair.names[1]}" if pair.to_reference else "of the one listed first to the other"
         return (
-            f"In {self.measure.name}, equivalence within {self.span} was shown for {equivalent}, "
+            f"In {self.measure.name}, equivalence within {self.limits} was shown for {equivalent}, "
             f"and non-inferiority {which} for {noninferior}."
         ) + f" {counted(untested, 'further pair')} could not be tested." * bool(untested)
 
@@ -86,18 +91,19 @@ class Judged:
         (first, second), subject = pair.names, pair.subject(self.measure)
         verdict, lower, upper = self.verdict(row), given(-self.margins[0]), given(self.margins[1])
         if verdict == "not tested":
-            return f"Equivalence of {first} and {second} in {subject} could not be tested ({row.note})."
+            return f"Equivalence of {first} and {second} in {subject} could not be tested, {because(row)}."
         test = row if verdict == "equivalent" else pair.row(self.measure, "noninferiority") or row
         claim = {
-            "equivalent": f"{first} and {second} are equivalent within {self.span}",
+            "equivalent": f"{first} and {second} are equivalent within {self.limits}",
             "superior": f"{first} is better than {second} by more than the margin of {upper}",
             "non-inferior": f"{first} is non-inferior to {second} at a margin of {lower}, but not shown equivalent",
             "inferior": f"{first} is worse than {second} by more than the margin of {lower}",
-            "inconclusive": f"{first} was shown neither equivalent nor non-inferior to {second} within {self.span}",
+            "inconclusive": f"{first} was shown neither equivalent nor non-inferior to {second} within {self.limits}",
         }[verdict]
         name = "non-inferiority " * (verdict != "equivalent")
         value = estimate_phrase(row, self.style, self.confidence).removesuffix(")")
-        return f"In {subject}, {claim}: the difference was {value}; {name}{p_phrase(test.p_value, 1 - self.alpha)})."
+        p = p_phrase(test.p_value, 1 - self.alpha)
+        return f"In {subject}, {claim}: the difference was {value}; {name}{p}){pair.on_fewer(row)}."
 
 
 def judged(pairs: Sequence[Pair]) -> list[Judged]:
@@ -112,12 +118,15 @@ def judged(pairs: Sequence[Pair]) -> list[Judged]:
 
 
 def margin_blocks(pairs: Sequence[Pair]) -> list[Block]:
-    return [block for each in judged(pairs) for block in (Paragraph(each.finding()), *_forest(each), _table(each))]
+    blocks: list[Block] = []
+    for each in judged(pairs):
+        blocks.append(Paragraph(each.finding()))
+        if any(has_interval(row) for _, row in each.pairs):
+            blocks += [*_forest(each), _table(each)]
+    return blocks
 
 
 def _forest(each: Judged) -> Sequence[Block]:
-    if not any(has_interval(row) for _, row in each.pairs):
-        return []
     name, ci = each.measure.name, f"{level(each.confidence)} CI"
     rows = [forest_row(pair.label, row, each.style) for pair, row in each.pairs]
     caption = (
@@ -151,10 +160,13 @@ def _table(each: Judged) -> Table:
         "Equivalence p",
         "Non-inferiority p",
     ]
+    beyond = any(each.verdict(row) in ("superior", "inferior") for _, row in each.pairs)
+    variance = "Obuchowski's" if each.pairs[0][0].view.study.cluster else "DeLong's"
     notes = [
         f"One-sided tests at {level(each.alpha)}; non-inferiority is that of the first of the pair."
+        + " Superior and inferior mean that the whole interval lies beyond a margin." * beyond
         + " In brackets: Holm-adjusted p-values. The verdicts are not adjusted." * several
-        + " Classical p: the same two tests as plain z tests." * (each.measure == AUC)
+        + f" Classical p: the same two tests as z tests with {variance} variance." * (each.measure == AUC)
     ]
     caption = f"Equivalence and non-inferiority in {each.measure.name}, with margins of {each.span}."
     return Table(caption, header + ["Classical p"] * (each.measure == AUC), rows, notes, "lcl")

@@ -1,7 +1,7 @@
 """One marker's section: its curve and areas, its cut-offs, and the other estimators."""
 
 from rocanalysis.report.document import Block, Columns, Paragraph, Section
-from rocanalysis.report.marker_view import MarkerView
+from rocanalysis.report.marker_view import MarkerView, marker_views
 from rocanalysis.report.numbers import has_estimate
 from rocanalysis.report.sections import areas, cutoffs, estimators, findings, thresholds
 from rocanalysis.report.sections.curves import marker_roc
@@ -15,7 +15,9 @@ def marker_section(marker: MarkerView) -> Section:
     single = marker.view.single
     curve = None if single or marker.info.scale == "binary" else marker_roc(marker)
     figures = [*filter(None, [curve]), *thresholds.threshold_figures(marker, alone=curve is None)]
-    meaning = findings.auc_meaning(marker) if marker.name == marker.view.markers[0] else ""
+    earlier = marker_views(marker.view)[: marker.view.markers.index(marker.name)]
+    said = {findings.auc_meaning(each) for each in earlier if has_estimate(each.auc)}
+    meaning = "" if findings.auc_meaning(marker) in said else findings.auc_meaning(marker)
     blocks: list[Block] = [] if single else [Paragraph(joined([findings.auc_finding(marker), meaning]))]
     blocks.append(areas.areas_table(marker))
     blocks += figures if len(figures) < 2 else [Columns(figures)]

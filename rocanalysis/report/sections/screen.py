@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from rocanalysis.report.document import Block, Details, Figure, Paragraph, Section, Table
 from rocanalysis.report.numbers import AREA, class_sizes, count, estimate_cell, has_estimate, level, p_cell
@@ -11,7 +12,7 @@ from rocanalysis.report.sections.forests import forest_row, forests
 from rocanalysis.report.text import Strong, Text
 from rocanalysis.report.view import Contribution, StudyView
 from rocanalysis.results import Row
-from rocanalysis.words import counted
+from rocanalysis.words import counted, listing
 
 _PRINTED_WHOLE, _PRINTED_TOP, _PRINTED_REVERSED = 40, 25, 10
 
@@ -33,13 +34,21 @@ def contribute(view: StudyView) -> Contribution:
     if shown is not ranked:
         blocks.append(Details(f"All {count(len(ranked))} markers", [_table(view, ranked, ranked, "")], printed=False))
         blocks.append(Paragraph("Every marker is listed in the HTML report and in estimates.csv.", "note"))
+    tested = sum(not math.isnan(row.p_value) for row in rows)
     methods: Text = [
-        f"All {count(len(rows))} markers were tested against an AUC of 0.5, with false discovery rates by the method "
-        "of Benjamini and Hochberg",
+        f"{'All' if tested == len(rows) else f'{count(tested)} of the'} {count(len(rows))} markers were tested against "
+        "an AUC of 0.5, with false discovery rates by the method of Benjamini and Hochberg",
         cite("benjamini1995"),
-        "; those with the highest AUC were then analysed in full.",
+        f"; those with the highest AUC were then analysed in full{_singled_out(view, ranked)}.",
     ]
     return Contribution([Section("screen", "Screen of all markers", blocks)], [finding], [methods])
+
+
+def _singled_out(view: StudyView, ranked: Sequence[Row]) -> str:
+    """Names the markers that were analysed in full although a marker that ranks above them was not."""
+    below = dropwhile(lambda row: row.marker in view.markers, ranked)
+    names = listing(view.label(row.marker) for row in below if row.marker in view.markers)
+    return f", together with {names}, named in advance" * bool(names)
 
 
 def _side(view: StudyView, row: Row) -> int:
@@ -60,7 +69,7 @@ def _finding(view: StudyView, ranked: Sequence[Row]) -> str:
 
 
 def _rate(view: StudyView) -> str:
-    return level(round(1 - view.confidence, 12))
+    return level(view.alpha)
 
 
 def _profile(view: StudyView, ranked: Sequence[Row]) -> Figure:

@@ -78,7 +78,7 @@ def stard_section(view: StudyView, supplied: dict[str, str]) -> Section:
 
 def _generated(view: StudyView) -> dict[str, str]:
     found = {
-        "12a": "Each marker's cut-offs, marked pre-specified or data-driven.",
+        "12a": "Each marker's cut-offs, marked pre-specified or data-driven. Add the reasons for the former.",
         "14": "Methods.",
         "16": "Data; Methods.",
         "19": "Data, from the file onwards. Add any earlier steps of recruitment.",

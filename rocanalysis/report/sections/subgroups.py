@@ -6,11 +6,13 @@ from functools import cached_property
 
 from rocanalysis.config.data import Group
 from rocanalysis.report.document import Block, Columns, Figure, Paragraph, Section, Stack, Subhead, Table
+from rocanalysis.report.marker_view import MarkerView
 from rocanalysis.report.numbers import AREA, PERCENT, class_sizes, estimate_cell, has_estimate
 from rocanalysis.report.pair_view import AUC, Pair, findings, group_name, joint_finding, pairs_of
 from rocanalysis.report.plots import Axis, ForestRow, Grid, Mark, Points, roc_panel
 from rocanalysis.report.sections.curves import roc_line
 from rocanalysis.report.sections.differences import auc_table, further_blocks
+from rocanalysis.report.sections.findings import basis
 from rocanalysis.report.sections.forests import forest_row, forests
 from rocanalysis.report.sections.margins import margin_blocks
 from rocanalysis.report.text import Strong, Text, joined
@@ -61,6 +63,16 @@ class _Division:
         return [*self.areas[marker], *([overall] if overall else [])]
 
     @property
+    def leaves_some_out(self) -> bool:
+        """Whether anyone with a result is in no subgroup. Negatives that are shared are in all of them."""
+        for marker, areas in self.areas.items():
+            analysed = self.view.results.data.markers[marker].analysed
+            held = sum((row.n_positive or 0) + (row.n_negative or 0) * (not self.keys.cases_only) for row in areas)
+            if held < (analysed.positive if self.keys.cases_only else analysed.total):
+                return True
+        return False
+
+    @property
     def finding(self) -> str:
         return findings(self.pairs) if self.pairs else "There is only one subgroup, so nothing is compared."
 
@@ -70,14 +82,25 @@ def contribute(view: StudyView) -> Contribution:
     if not divisions:
         return Contribution()
     sections = [Section("subgroups", f"Subgroups by {each.keys.column}", _blocks(each)) for each in divisions]
-    methods = [
-        f"Subgroups were formed by {listing(each.keys.column for each in divisions)}, and the cut-offs of the whole "
-        "sample were applied unchanged in each."
-    ]
+    methods = [f"Subgroups were formed by {listing(each.keys.column for each in divisions)}.", *_applied(divisions)]
     if shared := listing(each.keys.column for each in divisions if each.keys.cases_only):
         methods.append(f"Those by {shared} divide the positives only; their tests allow for the shared negatives.")
     summary: list[Text] = [[Strong(f"By {each.keys.column}: "), each.finding] for each in divisions[:_MOST_IN_SUMMARY]]
     return Contribution(sections, summary, methods)
+
+
+def _applied(divisions: Sequence[_Division]) -> list[str]:
+    """Which of the whole sample's cut-offs were judged in the subgroups, and how."""
+    used = {basis(rule) for each in divisions for marker in each.areas for rule in each.rules(marker)}
+    kinds = [name for key, name in (("pre-specified", "pre-specified"), ("data-driven", "Youden")) if key in used]
+    widened = (
+        " The CIs at a Youden cut-off were widened to include those of rates lowered by the whole sample's "
+        "out-of-bag estimate of optimism."
+    ) * any(
+        row.group and row.method == "empirical" and row.interval.endswith("out_of_bag")
+        for row in divisions[0].view.results.rows
+    )
+    return [f"The whole sample's {listing(kinds)} cut-offs were applied unchanged in each.{widened}"] * bool(kinds)
 
 
 def subgroup_pairs(view: StudyView) -> list[Pair]:
@@ -135,9 +158,7 @@ def _accuracy_table(division: _Division) -> Table:
     for marker in division.areas:
         rules: list[RuleInfo | None] = [*division.rules(marker)] or [None]
         for rule in rules:
-            basis = "pre-specified" if rule and rule.prespecified else "chosen in the whole sample"
-            when = f", positive when {view.with_unit(marker, rule.positive_when)} ({basis})" if rule else ""
-            rows.append(Subhead(view.label(marker) + when))
+            rows.append(Subhead(view.label(marker) + (_rule_heading(MarkerView(view, marker), rule) if rule else "")))
             for area in division.with_overall(marker):
                 sizes = class_sizes(area)
                 rates = [
@@ -151,11 +172,18 @@ def _accuracy_table(division: _Division) -> Table:
                         *(estimate_cell(row, PERCENT) for row in rates),
                     ]
                 )
-    note = (
-        f"n: positive + negative {view.noun}s. In brackets: {view.ci}s. Every subgroup is judged at the same cut-off."
-    )
-    header = ["Subgroup", "n", "AUC", "Sensitivity", "Specificity"]
-    return Table(f"Accuracy in the subgroups by {division.keys.column}.", header, rows, [note], "lcccc")
+    judged = any(division.rules(marker) for marker in division.areas)
+    note = f"n: positive + negative {view.noun}s. In brackets: {view.ci}s."
+    note += " Every subgroup is judged at the same cut-off." * judged
+    note += f" ‘All’ includes those with no value of {division.keys.column}." * division.leaves_some_out
+    header = ["Subgroup", "n", "AUC", "Sensitivity", "Specificity"][: 5 if judged else 3]
+    rows = [row if isinstance(row, Subhead) else row[: len(header)] for row in rows]
+    return Table(f"Accuracy in the subgroups by {division.keys.column}.", header, rows, [note], "lcccc"[: len(header)])
+
+
+def _rule_heading(marker: MarkerView, rule: RuleInfo) -> str:
+    origin = basis(rule) if rule.prespecified else "chosen in the whole sample"
+    return f", positive when {marker.when(rule)}" + f" ({origin})" * bool(origin)
 
 
 def _curves(division: _Division) -> list[Figure]:
@@ -173,7 +201,9 @@ def _curves(division: _Division) -> list[Figure]:
                     marks.append(Points([1 - passes.estimate], [hits.estimate], label, series))
         panels.append(roc_panel(marks, view.label(marker)))
     name = f"ROC curves by {division.keys.column}"
-    caption = f"Empirical {name}. Points mark the Youden cut-off of the whole sample."
+    points = "test" if view.yes_or_no else "Youden cut-off of the whole sample"
+    marked = any(isinstance(mark, Points) for panel in panels for mark in panel.marks)
+    caption = f"Empirical {name}." + f" Points mark the {points}." * marked
     if len(panels) == 1:
         return [Figure(name, panels[0], caption)]
     return [Figure(name, Grid(panels, 2 if len(panels) == 2 else 3), caption, "page")]

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from rocanalysis.report.document import Block, Cautions, Columns, Paragraph, Section, Stack, Table
 from rocanalysis.report.marker_view import MarkerView
-from rocanalysis.report.numbers import AREA, PERCENT, PROPORTION, count, estimate_phrase, has_estimate, undefined
+from rocanalysis.report.numbers import (
+    AREA,
+    PERCENT,
+    PROPORTION,
+    count,
+    estimate_phrase,
+    has_estimate,
+    has_interval,
+    undefined,
+)
 from rocanalysis.report.sections import findings
 from rocanalysis.report.sections.cautions import summary_cautions
 from rocanalysis.report.sections.curves import marker_roc, markers_roc
@@ -80,12 +89,15 @@ def _several(view: StudyView, markers: Sequence[MarkerView]) -> list[Text]:
     if len(ranked) < 2:
         return [findings.auc_finding(marker) for marker in ranked] or ["No marker has an area under its ROC curve."]
 
-    named = [(estimate_phrase(m.auc, AREA, view.confidence if m is ranked[0] else None), m.label) for m in ranked]
-    if len(ranked) <= 3:
+    shown = ranked if len(ranked) <= 3 else [ranked[0], ranked[-1]]
+    labelled = next((m for m in shown if has_interval(m.auc)), None)
+    named = [(estimate_phrase(m.auc, AREA, view.confidence if m is labelled else None), m.label) for m in shown]
+    if shown is ranked:
         areas = ["was ", findings.areas_listing(named)]
     else:
-        areas = ["ranged from ", findings.areas_listing(named[:1]), " down to ", findings.areas_listing(named[-1:])]
-    opening = f"Among the best {len(markers)} of {count(len(view.results.markers))}, the" if view.screened else "The"
+        areas = ["ranged from ", findings.areas_listing(named[:1]), " down to ", findings.areas_listing(named[1:])]
+    among = f"Among the {len(markers)} of {count(len(view.results.markers))} markers analysed in full, the"
+    opening = among if view.screened else "The"
     text = [f"{opening} area under the ROC curve (AUC) ", areas, "."]
     # Markers selected for their AUC are judged against chance by the screen, which allows for that.
     unadjusted = "These intervals do not allow for the number of markers." * (len(ranked) > 3)
@@ -114,14 +126,14 @@ def _table(view: StudyView, markers: Sequence[MarkerView]) -> Table:
         lines = [_rule_cells(marker, rule) for rule in marker.leading_rules] or [_no_rule_cells(marker)]
         rows.append([[marker.label, " ", sizes], marker.cell("auc"), *lines[0]])
         rows += [["", "", *line] for line in lines[1:]]
-    rules = [rule for marker in markers for rule in marker.leading_rules]
+    chosen = [(m, rule) for m in markers for rule in m.leading_rules if not rule.prespecified]
     notes = [
         f"In brackets: the numbers of positive + negative {view.noun}s, and {view.ci}s. "
         "J = sensitivity + specificity − 1."
     ]
-    if not all(rule.prespecified for rule in rules):
+    if any(has_estimate(marker.row("youden_validated", rule.setting)) for marker, rule in chosen):
         notes.append(
-            "A data-driven cut-off has the highest J in this sample, and its intervals allow for that choice. Its "
+            "A data-driven cut-off was chosen for the highest J in this sample, and its intervals allow for that. Its "
             "validated J, from the out-of-bag bootstrap, is what it can be expected to achieve on new subjects."
         )
     header = ["Marker", "AUC", "Test positive", "Sensitivity", "Specificity", "Youden's J"]
@@ -139,7 +151,7 @@ def _rule_cells(marker: MarkerView, rule: RuleInfo) -> list[Text]:
     youden, validated = (marker.row(name, rule.setting) for name in ("youden", "youden_validated"))
     outlook: Text = [" ", Muted(f"validated {PROPORTION(validated.estimate)}")] if has_estimate(validated) else []
     return [
-        [marker.when(rule), " ", Muted(findings.basis(rule))],
+        [marker.when(rule), [" ", Muted(basis)] if (basis := findings.basis(rule)) else []],
         marker.cell("sensitivity", rule.setting, PERCENT),
         marker.cell("specificity", rule.setting, PERCENT),
         [PROPORTION(youden.estimate), outlook],
