@@ -151,7 +151,13 @@ def test_the_methods_name_only_the_intervals_and_checks_that_were_made(data):
         Said(data, markers=["x"], estimators="binormal", confidence=0.9, cluster=column)("methods")
         for column in (None, "id")
     )
-    for words in ("Shapiro–Francia", "Hanley–McNeil", "delta method", "Limits of binormal points and bands"):
+    for words in (
+        "Shapiro–Francia",
+        "Hanley–McNeil",
+        "delta method",
+        "t quantiles",
+        "Limits of binormal points and bands",
+    ):
         assert words in plain_rows
         assert words not in clustered
     assert "for comparison: Wald, logit, percentile bootstrap." in clustered

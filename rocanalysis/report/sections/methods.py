@@ -240,7 +240,10 @@ def _binormal_intervals(markers: Sequence[MarkerView], rows: Sequence[Row]) -> l
     scales = {"auc": "the probit of the AUC", "binormal_a": "a", "binormal_b": "log b"}
     if made := listing(name for quantity, name in scales.items() if quantity in delta):
         estimated = any(row.quantity == "boxcox_lambda" and not math.isnan(row.se) for row in rows)
-        texts.append(f"Binormal CIs use the delta method on {made}{', allowing for an estimated λ' * estimated}.")
+        rated = any(row.method == "ordinal_binormal" and row.interval == "delta" for row in rows)
+        quantiles = "t quantiles" + " (normal ones for the a and b of ratings)" * rated
+        allowance = ", allowing for an estimated λ" * estimated
+        texts.append(f"Binormal CIs use the delta method on {made}, with {quantiles}{allowance}.")
     on_ellipse = {row.quantity for row in rows if row.interval == "ellipse"}
     parts = {
         "partial areas": "partial_auc" in on_ellipse,
