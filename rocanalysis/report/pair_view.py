@@ -181,7 +181,9 @@ def findings(pairs: Sequence[Pair], measures: Sequence[Measure] = (AUC,)) -> str
         elif clear := [(pair, row) for pair, row in tested if pair.view.significant(row.p_adjusted)]:
             named = _leader(found, clear)
             if len(clear) <= MOST_NAMED:
-                named = f". It is higher {listing(_ahead(pair, row, measure.style) for pair, row in clear)}"
+                leads = [_ahead(pair, row, measure.style) for pair, row in clear]
+                qualified = any(pair.on_fewer(row) for pair, row in clear)
+                named = f". It is higher {'; '.join(leads) if qualified else listing(leads)}"
             share = f"{len(clear)} of {len(tested)} pairs{' that could be tested' * (len(tested) < len(found))}"
             texts.append(f"The {measure.name} differs in {share}, after Holm's adjustment{named}.")
         else:

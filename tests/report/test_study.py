@@ -108,7 +108,7 @@ def test_margins_that_were_not_tested_are_not_counted_as_failed(report, frame):
     frame = frame.assign(a=frame.x + np.random.default_rng(1).normal(size=60), flat=1.5, level=2.5)
     keys = {"outcome": "y", "estimators": "empirical", "equivalence": {"margin": 0.05}}
     some = section(report(frame, markers=["x", "a", "flat"], **keys), "summary")
-    assert re.search(r"of 1 pair\b.* 2 further pairs could not be tested", some)
+    assert re.search(r"In AUC, x .* 2 further pairs could not be tested", some)
     none = report(frame, markers=["x", "flat", "level"], **keys).page.text
     assert "Equivalence in AUC could not be tested" in none
     assert "two one-sided tests" not in none

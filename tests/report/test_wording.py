@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import rocanalysis
-from rocanalysis.report.document import Figure, Paragraph, Section, Subhead, Table, walk
+from rocanalysis.report.document import Cautions, Figure, Paragraph, Section, Subhead, Table, walk
 from rocanalysis.report.study import study_document
 from rocanalysis.report.text import plain
 
@@ -27,6 +27,8 @@ class Said:
 
 
 def texts_of(block):
+    if isinstance(block, Cautions):
+        return block.items
     if isinstance(block, Table):
         cells = [cell for row in block.rows for cell in ([row.text] if isinstance(row, Subhead) else row)]
         return [block.caption, *block.header, *cells, *block.notes]
@@ -144,6 +146,15 @@ def test_subgroups_speak_only_of_the_cutoffs_that_they_were_given(data):
     without = Said(data.assign(x=-data.x - 9 * data.y), markers=["x"], groups=["sex"])
     assert "applied unchanged" not in without("methods")
     assert not re.search("cut-off|‘All’", without("subgroups"))
+
+
+def test_curves_that_cross_between_subgroups_are_named_as_such():
+    status, site = np.tile([0, 1], 600), np.repeat(["A", "B"], 600)
+    x = np.random.default_rng(1).normal(status, np.where(status, np.where(site == "A", 4, 0.3), 1))
+    said = Said(
+        pd.DataFrame({"y": status, "x": x, "site": site}), markers=["x"], groups=["site"], permutation_test=False
+    )
+    assert "x (site=A against site=B): The curves cross" in said("summary")
 
 
 def test_the_methods_name_only_the_intervals_and_checks_that_were_made(data):

@@ -15,7 +15,7 @@ from rocanalysis.words import counted, listing
 _ABOUT_MODELS = ("poor_fit", "hooked")
 _MOST_NAMED = 10
 _MOST_PRINTED = 30
-_CONFIG_KEY = re.compile(f"`({'|'.join([*Study.model_fields, *Marker.model_fields])})`")
+_CONFIG_KEY = re.compile(f"`((?:{'|'.join([*Study.model_fields, *Marker.model_fields])})(?:: \\w+)?)`")
 
 
 def summary_cautions(view: StudyView) -> Cautions:
@@ -46,14 +46,19 @@ def _about_screened(view: StudyView, caution: Caution) -> bool:
     return caution.marker in view.results.markers and caution.marker not in view.markers
 
 
+def _subject(view: StudyView, caution: Caution) -> str:
+    """`versus` is a second subgroup where there is a first, and otherwise a second marker."""
+    if not caution.group:
+        return " against ".join(view.label(name) for name in (caution.marker, caution.versus) if name)
+    groups = " against ".join(group_name(view, name) for name in (caution.group, caution.versus) if name)
+    return f"{view.label(caution.marker)} ({groups})" if caution.marker else groups
+
+
 def _items(view: StudyView, cautions: Sequence[Caution]) -> list[Text]:
     """A caution that holds for several markers is given once."""
     subjects: dict[str, list[str]] = {}
     for caution in cautions:
-        pair = " against ".join(view.label(name) for name in (caution.marker, caution.versus) if name)
-        group = caution.group and group_name(view, caution.group)
-        subject = f"{pair} ({group})" if pair and group else pair or group
-        subjects.setdefault(caution.text, []).append(subject)
+        subjects.setdefault(caution.text, []).append(_subject(view, caution))
     items: list[Text] = []
     for text, all_names in subjects.items():
         names = list(dict.fromkeys(filter(None, all_names)))

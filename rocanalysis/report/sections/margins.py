@@ -20,7 +20,7 @@ from rocanalysis.report.plots import Axis
 from rocanalysis.report.sections.forests import forest_row, forests
 from rocanalysis.report.text import Text, capitalized
 from rocanalysis.results import Row
-from rocanalysis.words import counted
+from rocanalysis.words import counted, listing
 
 _MOST_NAMED = 2
 _TESTS = ("equivalence", "noninferiority")
@@ -65,17 +65,22 @@ class Judged:
     def finding(self) -> str:
         if len(self.pairs) == 1:
             return self._sentence(*self.pairs[0])
-        tested = [pair for pair, row in self.pairs if has_interval(row)]
+        tested = [(pair, row) for pair, row in self.pairs if has_interval(row)]
         if not tested:
-            return f"Equivalence in {self.measure.name} could not be tested, {because(self.pairs[0][1])}."
+            reasons = listing(dict.fromkeys(because(row) for _, row in self.pairs), "or")
+            return f"Equivalence in {self.measure.name} could not be tested, {reasons}."
         untested = len(self.pairs) - len(tested)
+        text = self._sentence(*tested[0]) if len(tested) == 1 else self._counts([pair for pair, _ in tested])
+        return text + f" {counted(untested, 'further pair')} could not be tested." * bool(untested)
+
+    def _counts(self, tested: Sequence[Pair]) -> str:
         equivalent, noninferior = (self._shown(tested, test) for test in _TESTS)
-        pair = self.pairs[0][0]
+        pair = tested[0]
         which = f"to {pair.names[1]}" if pair.to_reference else "of the one listed first to the other"
         return (
             f"In {self.measure.name}, equivalence within {self.limits} was shown for {equivalent}, "
             f"and non-inferiority {which} for {noninferior}."
-        ) + f" {counted(untested, 'further pair')} could not be tested." * bool(untested)
+        )
 
     def _shown(self, tested: Sequence[Pair], test: str) -> str:
         rows = compared(tested, self.measure, test)

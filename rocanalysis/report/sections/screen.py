@@ -39,7 +39,7 @@ def contribute(view: StudyView) -> Contribution:
         f"{'All' if tested == len(rows) else f'{count(tested)} of the'} {count(len(rows))} markers were tested against "
         "an AUC of 0.5, with false discovery rates by the method of Benjamini and Hochberg",
         cite("benjamini1995"),
-        f"; those with the highest AUC were then analysed in full{_singled_out(view, ranked)}.",
+        f"; those with the highest AUC were then analysed in full{_singled_out(view, ranked)}" * view.screened + ".",
     ]
     return Contribution([Section("screen", "Screen of all markers", blocks)], [finding], [methods])
 
