@@ -51,8 +51,8 @@ def _add_performance(score: FittedScore, findings: Findings) -> None:
     for marker, share in score.chosen.items():
         findings.add("share_of_folds", _CROSS_VALIDATED, Estimate(share), f"{BEST_SINGLE} {marker}")
     findings.add_all(_CROSS_VALIDATED, {"folds": Estimate(score.folds), "repeats": Estimate(score.repeats)})
-    if score.added_value:
-        findings.add("added_value", score.test, score.added_value)
+    for method, test in score.tests.items():
+        findings.add("added_value", method, test)
     findings.add_all("logistic", score.at_cutoff, "youden")
 
 

@@ -38,7 +38,7 @@ def _distribution_pair(marker: MarkerRun, method: str, findings: Findings) -> No
     if method == "unbiased" and marker.sample.effective_sizes != marker.sample.sizes:
         raise UndefinedError("it is unbiased only for independent rows")
     scale = marker.normal_model.scale if method in ASSUME_NORMALITY else None
-    pair = fit(method, *classes(marker.sample.tally), scale)
+    pair = fit(method, *classes(marker.sample.tally), scale, marker.sample.effective_sizes)
     fpr, sensitivity = pair.curve()
     findings.add("auc", method, Estimate(pair.area()[0]))
     _add_curve(findings, method, lambda grid: np.interp(grid, fpr[0], sensitivity[0]))

@@ -12,6 +12,8 @@ _LIBRARY = {
     "2001;16:101–133.",
     "campbell1994": "Campbell G. Advances in statistical methodology for the evaluation of diagnostic and laboratory "
     "tests. Stat Med 1994;13:499–508.",
+    "cordeiro1983": "Cordeiro GM. Improved likelihood ratio statistics for generalized linear models. J R Stat Soc "
+    "Series B 1983;45:404–413.",
     "delong1988": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver "
     "operating characteristic curves: a nonparametric approach. Biometrics 1988;44:837–845.",
     "donner2012": "Donner A, Zou GY. Closed-form confidence intervals for functions of the normal mean and standard "

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
-from scipy.stats import chi2, mannwhitneyu
+from scipy.stats import chi2, chi2_contingency, mannwhitneyu
 from statsmodels.discrete.discrete_model import Logit
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_estimating_equations import GEE
@@ -32,11 +32,22 @@ def test_added_value_matches_r():
         **QUICK,
     )
     ratio = score.odds_ratios["ln(mean_texture)"]
-    assert (score.test, score.added_value.df) == ("likelihood_ratio", 1)
-    assert score.added_value.statistic == pytest.approx(44.7231612, rel=1e-6)
+    plain = score.tests["likelihood_ratio"]
+    assert (plain.statistic, plain.df) == pytest.approx((44.7231612, 1), rel=1e-6)
     assert (ratio.estimate, ratio.lower, ratio.upper) == pytest.approx(
         (110.9827922, 24.68661364, 498.9416668), rel=1e-4
     )
+
+
+def test_in_a_table_bartletts_correction_is_that_of_williams():
+    """Williams (1976) divides the G statistic of a two-way table by a closed form in its margins."""
+    table = np.array([[9, 4, 6], [3, 8, 5]])
+    ill, site = (np.repeat(each.ravel(), table.ravel()) for each in np.indices(table.shape))
+    score = logistic_score(ill, {"none": 0 * site, "site": site}, base="none", categorical="site", **QUICK)
+    g, _, df, _ = chi2_contingency(table, correction=False, lambda_="log-likelihood")
+    n = table.sum()
+    q = 1 + np.prod([n * np.sum(1 / table.sum(axis)) - 1 for axis in (0, 1)]) / (6 * n * df)
+    assert (score.added_value.statistic, score.added_value.df) == pytest.approx((g / q, df))
 
 
 def test_the_cross_validated_area_is_the_mean_over_folds(cohort):
@@ -91,7 +102,7 @@ def test_cluster_robust_errors_match_the_bias_reduced_gee(cohort):
     gee = GEE(cohort.ill * 1.0, design, cohort.person, family=Binomial()).fit(cov_type="bias_reduced", ctol=1e-10)
     score = logistic_score(cohort.ill, cohort[["age", "crp"]], base="age", cluster=cohort.person, **QUICK)
     assert [each.se for each in score.coefficients.values()] == pytest.approx(list(gee.bse), rel=1e-5)
-    assert score.test == "cluster_robust_wald"
+    assert list(score.tests) == ["cluster_robust_wald"]
     assert score.added_value.statistic == pytest.approx(gee.tvalues.iloc[2] ** 2, rel=1e-5)
     assert score.added_value.p_value == pytest.approx(score.odds_ratios["crp"].p_value)
 

@@ -18,9 +18,28 @@ ESTIMATORS: dict[str, Callable[[Observed], Distribution]] = {
     "unbiased": Unbiased,
 }
 ASSUME_NORMALITY = ("binormal", "unbiased")
+_SMOOTHERS: dict[str, Callable[[Observed, float], Distribution]] = {
+    "piecewise_linear": PiecewiseLinear,
+    "kernel": Kernel,
+}
+"""These smooth less as the independent subjects grow in number."""
 
 
-def fit(estimator: str, negatives: Observed, positives: Observed, scale: Scale | None = None) -> FittedPair:
-    """Fit both classes, on their own scale by default. Raises UndefinedError where the estimator cannot."""
+def fit(
+    estimator: str,
+    negatives: Observed,
+    positives: Observed,
+    scale: Scale | None = None,
+    worth: tuple[float, float] | None = None,
+) -> FittedPair:
+    """Fit both classes, on their own scale by default. Raises UndefinedError where the estimator cannot.
+
+    `worth` is the number of independent subjects that each class amounts to, if its rows come in clusters.
+    """
     scale = scale or own_scale([negatives, positives])
-    return FittedPair(ESTIMATORS[estimator](scale.of(negatives)), ESTIMATORS[estimator](scale.of(positives)), scale)
+    groups = scale.of(negatives), scale.of(positives)
+    if worth and estimator in _SMOOTHERS:
+        negative, positive = map(_SMOOTHERS[estimator], groups, worth)
+    else:
+        negative, positive = map(ESTIMATORS[estimator], groups)
+    return FittedPair(negative, positive, scale)

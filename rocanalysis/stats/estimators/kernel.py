@@ -9,14 +9,14 @@ from rocanalysis.stats.scale import Observed
 
 
 class Kernel:
-    def __init__(self, observed: Observed) -> None:
+    def __init__(self, observed: Observed, worth: float | None = None) -> None:
         require_spread(observed, 2)
         self._observed = observed
         self._passed = np.append(0, np.cumsum(observed.weights))
         iqr = np.diff(observed.quantiles(np.array([0.25, 0.75])))
         # Heavy ties can make the IQR zero; the SD then sets the bandwidth alone.
         spread = np.where(iqr > 0, np.minimum(observed.sd, iqr / 1.34), observed.sd)
-        self.bandwidth: Floats = 0.9 * spread / observed.size**0.2
+        self.bandwidth: Floats = 0.9 * spread / (worth or observed.size) ** 0.2
 
     def cdf(self, x: Floats) -> Floats:
         values, weights = np.ascontiguousarray(self._observed.values), self._observed.weights

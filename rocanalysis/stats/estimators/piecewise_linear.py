@@ -8,17 +8,19 @@ from rocanalysis.stats.scale import Observed
 
 
 class PiecewiseLinear:
-    def __init__(self, observed: Observed) -> None:
+    def __init__(self, observed: Observed, worth: float | None = None) -> None:
         require_spread(observed, 2)
         values, weights = observed.values, observed.weights
-        tied = weights > 1
+        one_subject = observed.size / worth if worth else 1
+        tied = weights > one_subject * (1 + 1e-9)
         first = values[:, :1] if tied[0] else (3 * values[:, :1] - values[:, 1:2]) / 2
         last = values[:, -1:] if tied[-1] else (3 * values[:, -1:] - values[:, -2:-1]) / 2
         halfway = np.concatenate([first, (values[:, :-1] + values[:, 1:]) / 2, last], axis=1)
         passed = np.append(0, np.cumsum(weights))
         # Halfway between two tied values is the value itself, so k ties make a jump of (k - 2) / m there.
         places = np.repeat(np.flatnonzero(tied), 2)
-        within = np.column_stack([passed[:-1][tied] + 1, passed[1:][tied] - 1]).ravel()
+        ramp = np.minimum(one_subject, weights[tied] / 2)
+        within = np.column_stack([passed[:-1][tied] + ramp, passed[1:][tied] - ramp]).ravel()
         self._knots = np.insert(halfway, places + 1, values[:, places], axis=1)
         self._levels = np.insert(passed, places + 1, within) / observed.size
         self._jumps = values[:, tied]

@@ -67,6 +67,16 @@ class _Strata:
         return np.stack([self.totals(~self.sample.is_positive), self.totals(self.sample.is_positive)])
 
     @cached_property
+    def units(self) -> Floats:
+        """The same as `sizes`, counting clusters."""
+        cluster, is_positive = self.sample.cluster, self.sample.is_positive
+        if cluster is None:
+            return self.sizes
+        width, strata = cluster.max() + 1, self.index.max() + 1
+        pairs = (np.unique(self.index[rows] * width + cluster[rows]) for rows in (~is_positive, is_positive))
+        return np.array([np.bincount(each // width, minlength=strata)[self.index] for each in pairs], np.float64)
+
+    @cached_property
     def rates(self) -> Floats:
         """Shape (2, 2, rows): the shares of each class in a row's stratum above it, and at or above it."""
         width = self.sample.position.max() + 1
@@ -167,7 +177,7 @@ def _linear(name: str, strata: _Strata, covariates: Floats) -> _Adjustment:
     columns = columns[independent_columns((columns * weights) @ columns.T / weights.sum())]
     if not len(columns):
         raise UndefinedError("the continuous covariates do not vary among comparable negatives")
-    spare = weights.sum() - strata.index.max() - 1
+    spare = np.sum(strata.units[0, np.unique(strata.index, return_index=True)[1]] - 1)
     if min(spare, sample.units[0] - 1) < _SPARE_NEGATIVES * len(columns):
         raise UndefinedError("there are too few negatives to estimate the effect of the covariates")
     inverse = np.linalg.inv((columns * weights) @ columns.T)
@@ -189,6 +199,8 @@ def _linear(name: str, strata: _Strata, covariates: Floats) -> _Adjustment:
     ]
     # A residual is smaller than the error behind it, the more so the more its row pulls on the fit.
     leverage = 1 / strata.sizes[0] + np.square(axes @ columns).sum(axis=0)
+    if sample.cluster is not None:
+        leverage = sample.by_cluster(leverage * negative)[sample.cluster]
     errors = residuals * negative / (1 - leverage).clip(0.1)
     adjusted = strata.scoring(residuals)
     return _Adjustment(name, adjusted, gradient @ axes @ columns * errors, _misfit(adjusted, columns))
@@ -218,33 +230,23 @@ def _area_estimate(adjustment: _Adjustment, confidence: float) -> Estimate:
     compared = sample.only(positives > 0)
     if compared.no_interval:
         return Estimate(auc).without_interval(compared.no_interval)
-    n1, units = sample.sizes[1], _negative_units(strata)
+    n1, (units, positive_units) = sample.sizes[1], strata.units
     own_area = strata.totals(strata.placements * negative) / negatives
     # A lone negative has no others to differ from: its positives share an error, measured from the whole area.
     deviations = np.where(
         units > 1,
         (strata.placements - own_area) * np.sqrt(units / (units - 1).clip(1)),
-        (strata.placements - auc) * np.sqrt(1 - 1 / positives.clip(1)),
+        (strata.placements - auc) * np.sqrt(1 - 1 / positive_units.clip(1)),
     )
     of_negatives = deviations * positives / (n1 * negatives)
     of_positives = (strata.placements - auc) / n1 * math.sqrt(sample.units[1] / (sample.units[1] - 1))
     influence = np.where(negative, of_negatives, of_positives)
     known_slopes, variance = (variance_from(auc, sample, influence + each) for each in (0, adjustment.slope_influence))
     inflation = max(variance.total / known_slopes.total, 1) if known_slopes.total else 1
-    return score_interval(_of_equal_worth(strata, units, inflation), variance, confidence)
+    return score_interval(_of_equal_worth(strata, inflation), variance, confidence)
 
 
-def _negative_units(strata: _Strata) -> Floats:
-    """For each row, the independent negatives in its stratum."""
-    cluster, negative = strata.sample.cluster, ~strata.sample.is_positive
-    if cluster is None:
-        return np.asarray(strata.sizes[0])
-    width = cluster.max() + 1
-    pairs = np.unique(strata.index[negative] * width + cluster[negative])
-    return np.asarray(np.bincount(pairs // width)[strata.index], dtype=np.float64)
-
-
-def _of_equal_worth(strata: _Strata, units: Floats, inflation: float) -> Sample:
+def _of_equal_worth(strata: _Strata, inflation: float) -> Sample:
     """A plain sample with the same information.
 
     Negatives count for less where there are few to many positives, and everyone does where estimating the
@@ -258,7 +260,7 @@ def _of_equal_worth(strata: _Strata, units: Floats, inflation: float) -> Sample:
         negatives = kish_size(sample.by_cluster(weights))
     worth = np.array([negatives, sample.effective_sizes[1]])
     # The last term of Mann and Whitney's variance, 1 / n0 + 1 / n1 + 1 / (n0 n1), matters in small strata.
-    pairing = np.average(1 / units, weights=strata.count * sample.is_positive) / worth[1]
+    pairing = np.average(1 / strata.units[0], weights=strata.count * sample.is_positive) / worth[1]
     sizes = (worth / inflation / (1 + pairing / np.sum(1 / worth))).round().clip(2).astype(np.int64)
     return Sample(np.array([False, True]), np.array([0.0, 1.0]), count=sizes)
 

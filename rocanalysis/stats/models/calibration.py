@@ -19,7 +19,7 @@ from rocanalysis.stats.intervals import on_logit_scale, wald
 from rocanalysis.stats.models.inference import coefficient_estimates
 from rocanalysis.stats.models.logistic import fit_logistic, one_thread
 from rocanalysis.stats.models.placements import variance_from
-from rocanalysis.stats.models.predictors import quantile_groups, subjects_in, taken
+from rocanalysis.stats.models.predictors import quantile_groups, row_worth, subjects_in, taken
 from rocanalysis.stats.sample import Sample
 
 _MOST_GROUPS = 10
@@ -179,7 +179,8 @@ def _brier(sample: Sample, weights: Floats, confidence: float, *, by_class: bool
 
 def _groups(sample: Sample, weights: Floats, shift: float, confidence: float) -> dict[str, Floats]:
     count = subjects_in(sample)
-    group = quantile_groups(sample.score, count, int(np.clip(count.sum() // _GROUP_SIZE, 3, _MOST_GROUPS)))
+    groups = round(count.sum() * row_worth(sample)) // _GROUP_SIZE
+    group = quantile_groups(sample.score, count, min(max(groups, 3), _MOST_GROUPS))
     points = []
     for rows in (group == number for number in np.unique(group)):
         predicted = np.average(special.expit(sample.score[rows]), weights=(count * weights)[rows])
@@ -192,7 +193,7 @@ def _groups(sample: Sample, weights: Floats, shift: float, confidence: float) ->
 def _smooth(sample: Sample, shift: float) -> dict[str, Floats]:
     """A logistic fit on a natural cubic spline of the log odds, with three knots, over the middle 98%."""
     sample = taken(sample, np.flatnonzero(np.isfinite(sample.score)))
-    if min(sample.sizes) < _FEWEST_FOR_A_SPLINE:
+    if min(sample.units) < _FEWEST_FOR_A_SPLINE:
         return {}
     count = subjects_in(sample)
     shares = [0.01, 0.1, 0.5, 0.9, 0.99]

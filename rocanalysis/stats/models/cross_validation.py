@@ -19,7 +19,7 @@ from rocanalysis.stats.sample import Sample, Tally
 
 _REPEATS = 20
 _HELD_OUT_IN_ALL = 100_000
-"""The noise of the split falls with the rows, so a large sample needs fewer repeats."""
+"""Bounds the work. A large sample needs fewer repeats, and the interval allows for their number."""
 _MOST_DEPENDENCE = 1.5
 
 Learner = Callable[[Bools], Floats]

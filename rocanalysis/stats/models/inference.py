@@ -7,9 +7,9 @@ import numpy as np
 from scipy import special
 
 from rocanalysis.stats.arrays import Floats, Ints
-from rocanalysis.stats.estimate import Estimate, UndefinedError
+from rocanalysis.stats.estimate import Estimate, Estimates, UndefinedError
 from rocanalysis.stats.intervals import chi_square_test, critical_value, wald
-from rocanalysis.stats.models.logistic import LogisticFit, firth, fit_logistic
+from rocanalysis.stats.models.logistic import LogisticFit, Problem, firth, fit_logistic
 
 _MANY_CLUSTERS = 5000
 _ONE_CLUSTER = "it rests on a single subject's rows"
@@ -44,28 +44,51 @@ def coefficient_estimates(
     return found
 
 
-def added_value(fit: LogisticFit, base_columns: int, cluster: Ints | None) -> tuple[str, Estimate]:
-    """The name and result of the test that all coefficients after the first `base_columns` columns are 0."""
+def added_value(fit: LogisticFit, base_columns: int, cluster: Ints | None) -> Estimates:
+    """The tests that all coefficients after the first `base_columns` columns are 0, by name. The first leads."""
     added = np.flatnonzero(fit.kept > base_columns)
-    name = "penalized_likelihood_ratio" if fit.penalized else "likelihood_ratio"
+    name = "penalized_likelihood_ratio" if fit.penalized else "bartlett_likelihood_ratio"
     name = name if cluster is None else "cluster_robust_wald"
     try:
         if not len(added):
             raise UndefinedError("the added terms are constant, or determined by the base model")
         if cluster is not None:
-            return name, _robust_test(fit, added, cluster)
+            return Estimates({name: _robust_test(fit, added, cluster)})
         if fit.penalized:
-            return name, chi_square_test(_penalized_ratio(fit, added, 0), len(added))
-        base = fit_logistic(fit.problem.is_positive, fit.problem.design[:, 1 : added[0]], fit.problem.count)
-        gain = fit.problem.log_likelihood(fit.standardized) - base.problem.log_likelihood(base.standardized)
-        return name, chi_square_test(2 * gain, len(added))
+            return Estimates({name: chi_square_test(_penalized_ratio(fit, added, 0), len(added))})
+        ratio, factor = _likelihood_ratio(fit, int(added[0]))
     except UndefinedError as reason:
-        return name, Estimate.undefined(reason)
+        return Estimates({name: Estimate.undefined(reason)})
+    return Estimates(
+        {name: chi_square_test(ratio / factor, len(added)), "likelihood_ratio": chi_square_test(ratio, len(added))}
+    )
 
 
 def variance_inflation(fit: LogisticFit) -> Floats:
     """For each kept column, how many times the others multiply its coefficient's variance."""
     return np.diag(np.linalg.inv(fit.problem.products(fit.problem.count / fit.problem.count.sum())))
+
+
+def _likelihood_ratio(fit: LogisticFit, in_base: int) -> tuple[float, float]:
+    """The statistic against the first `in_base` columns, and Bartlett's factor, by which chance inflates it."""
+    problem = fit.problem
+    base = fit_logistic(problem.is_positive, problem.design[:, 1:in_base], problem.count)
+    gain = problem.log_likelihood(fit.standardized) - base.problem.log_likelihood(base.standardized)
+    under_null = np.pad(base.coefficients, (0, len(fit.kept) - in_base))
+    excess = _excess_mean(problem, under_null) - _excess_mean(base.problem, base.standardized)
+    return 2 * gain, 1 + max(excess, 0) / (len(fit.kept) - in_base)
+
+
+def _excess_mean(problem: Problem, truth: Floats) -> float:
+    """By how much the statistic for the true coefficients exceeds their number on average (Cordeiro 1983)."""
+    risk, variances = special.expit(problem.log_odds(truth)), problem.variances(truth)
+    third, fourth = variances * (1 - 2 * risk), variances * (1 - 6 * risk * (1 - risk))
+    sizes, axes = np.linalg.eigh(problem.products(variances))
+    whitened = problem.design @ (axes / np.sqrt(sizes.clip(min=1e-14 * sizes[-1])))
+    lengths = np.square(whitened).sum(axis=1)
+    traced = np.square((third * lengths) @ whitened).sum()
+    untraced = sum(np.square((whitened.T * (third * column)) @ whitened).sum() for column in whitened.T)
+    return float(3 * traced + 2 * untraced - 3 * fourth @ lengths**2) / 12
 
 
 def _penalized_ratio(fit: LogisticFit, held: Ints, value: float) -> float:

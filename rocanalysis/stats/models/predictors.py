@@ -7,7 +7,7 @@ import numpy as np
 
 from rocanalysis.stats.arrays import Bools, Floats, Ints
 from rocanalysis.stats.estimate import UndefinedError
-from rocanalysis.stats.sample import Sample
+from rocanalysis.stats.sample import Sample, kish_size
 
 _DIGITS = 14
 _EXACT_POWERS = 22
@@ -94,6 +94,11 @@ def taken(sample: Sample, rows: Ints) -> Sample:
 def subjects_in(sample: Sample) -> Floats:
     """The subjects that each row stands for."""
     return np.ones(len(sample.score)) if sample.count is None else sample.count.astype(np.float64)
+
+
+def row_worth(sample: Sample) -> float:
+    """What one row is worth in independent subjects, if a cluster's rows all say the same."""
+    return 1 if sample.cluster is None else kish_size(sample.cluster_sizes.sum(axis=0)) / sum(sample.sizes)
 
 
 def quantile_groups(values: Floats, weights: Floats, groups: int) -> Ints:

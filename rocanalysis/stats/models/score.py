@@ -21,7 +21,7 @@ from rocanalysis.stats.models.cross_validation import (
 )
 from rocanalysis.stats.models.inference import added_value, coefficient_estimates, variance_inflation
 from rocanalysis.stats.models.logistic import LogisticFit, fit_logistic, one_thread
-from rocanalysis.stats.models.predictors import Formula, Predictor, in_order, taken
+from rocanalysis.stats.models.predictors import Formula, Predictor, in_order, row_worth, taken
 from rocanalysis.stats.optimism import validated_measures
 from rocanalysis.stats.rules import YOUDEN
 from rocanalysis.stats.sample import Sample
@@ -62,8 +62,8 @@ class FittedScore:
     """The base model and the best single marker, on the same folds."""
     chosen: dict[str, float]
     """The share of training folds in which each marker was the best."""
-    test: str
-    added_value: Estimate | None
+    tests: Estimates
+    """Of the terms added to a base model, by name. The first leads."""
     at_cutoff: Estimates
     sizes: tuple[int, int]
     units: tuple[int, int]
@@ -76,6 +76,11 @@ class FittedScore:
         return self.cross_validated.auc
 
     @property
+    def added_value(self) -> Estimate | None:
+        """The leading test of the added terms; None without a base model."""
+        return next(iter(self.tests.values()), None)
+
+    @property
     def gains(self) -> Estimates:
         """The cross-validated AUC less that of each rival."""
         reason = "the usual variance of a difference in AUC does not hold for nested or cross-validated scores"
@@ -84,7 +89,7 @@ class FittedScore:
 
     def _repr_html_(self) -> str:
         shown = {"cross-validated AUC": self.auc} | {f"gain over {name}": gain for name, gain in self.gains.items()}
-        shown |= {self.test: self.added_value} if self.added_value else {}
+        shown |= self.tests
         return html_table(shown | {f"odds ratio, {term}": ratio for term, ratio in self.odds_ratios.items()})
 
 
@@ -118,8 +123,10 @@ def fit_score(
     folds, repeats = min(folds, *sample.units), repeats or default_repeats(len(rows))
     dealt = deal_folds(sample, folds, repeats, seed)
     chosen: Counter[str] = Counter()
+    # Only Firth's penalty feels this weight: it must be set against subjects, not against their rows.
+    weights = np.full(len(rows), float(row_worth(sample)))
     with one_thread():
-        fit = fit_logistic(sample.is_positive, columns)
+        fit = fit_logistic(sample.is_positive, columns, weights)
         if len(fit.kept) == 1:
             raise UndefinedError("every predictor is constant")
         if len(fit.kept) >= sum(sample.units):
@@ -128,14 +135,14 @@ def fit_score(
         learners = {}
         if recipe.base:
             base = columns[:, :base_columns]
-            learners[BASE] = _refit(sample, base, fit_logistic(sample.is_positive, base))
+            learners[BASE] = _refit(sample, base, fit_logistic(sample.is_positive, base, weights))
         if recipe.markers and len(predictors) > 1:
             markers = {name: replace(sample, score=score[rows]) for name, score in recipe.markers.items()}
             learners[BEST_SINGLE] = best_marker(markers, chosen)
         rivals = {name: cross_validate(sample, learn, dealt, confidence) for name, learn in learners.items()}
         names = [INTERCEPT, *(term.name for term in fitted)]
         estimates = dict(zip(names, coefficient_estimates(fit, sample.cluster, confidence), strict=True))
-        test, result = added_value(fit, base_columns, sample.cluster) if recipe.base else ("", None)
+        tests = added_value(fit, base_columns, sample.cluster) if recipe.base else Estimates()
         inflated = fit.kept[variance_inflation(fit) > _INFLATED]
     coefficients = Estimates({INTERCEPT: estimates[INTERCEPT]})
     coefficients.update({term.name: estimates.get(term.name, Estimate(0, note="reference")) for term in terms})
@@ -157,8 +164,7 @@ def fit_score(
         cross_validated=judged,
         rivals=rivals,
         chosen={name: times / (folds * repeats) for name, times in chosen.most_common()},
-        test=test,
-        added_value=result,
+        tests=tests,
         at_cutoff=at_cutoff,
         sizes=sample.sizes,
         units=sample.units,
@@ -180,7 +186,8 @@ def _terms(predictor: Predictor, *, log: bool) -> list[_Term]:
 
 def _refit(sample: Sample, columns: Floats, whole: LogisticFit) -> Learner:
     def learn(training: Bools) -> Floats:
-        return fit_logistic(sample.is_positive[training], columns[training], like=whole).predict(columns)
+        weights = whole.problem.count[training]
+        return fit_logistic(sample.is_positive[training], columns[training], weights, like=whole).predict(columns)
 
     return learn
 

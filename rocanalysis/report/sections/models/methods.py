@@ -68,7 +68,11 @@ def _scores(view: StudyView) -> list[Text]:
             ["Odds ratios have t intervals from bias-corrected cluster-robust errors", cite("mancl2001"), test, "."]
         )
     elif "logistic" in methods:
-        texts.append(f"Odds ratios have Wald intervals{'; added value was tested by the likelihood ratio' * tested}.")
+        ratio: Text = [
+            "; added value was tested by the likelihood ratio with Bartlett's correction",
+            cite("cordeiro1983"),
+        ]
+        texts.append(["Odds ratios have Wald intervals", ratio if tested else "", "."])
     texts.append(["Any fit with separation used Firth's penalised likelihood", cite("firth1993")])
     if "firth" in methods and not clustered:
         texts[-1] = [texts[-1], ", with its profile intervals and likelihood-ratio tests", cite("heinze2002")]

@@ -35,7 +35,7 @@ CROSS_VALIDATED = "cross_validated"
 _BASE, _BEST = "base", "best single marker"
 _INTERCEPT = "(intercept)"
 _TESTS = {
-    "likelihood_ratio": "likelihood-ratio test",
+    "bartlett_likelihood_ratio": "Bartlett-corrected likelihood-ratio test",
     "penalized_likelihood_ratio": "penalised likelihood-ratio test",
     "cluster_robust_wald": "cluster-robust Wald test",
 }
@@ -226,6 +226,11 @@ def _odds_ratios(score: Subject) -> Table:
     note = "An odds ratio is for one unit more, or against the reference category, with the other terms held fixed."
     if keys.log:
         note += " One unit of a natural logarithm (ln) is a 2.72-fold rise."
+    if plain := score.find("added_value", "likelihood_ratio"):
+        note += (
+            " Without Bartlett's correction, as other software gives it, the likelihood-ratio test of the added terms "
+            f"has χ² = {STATISTIC(plain.statistic)}, {p_phrase(plain.p_value, view.confidence)}."
+        )
     header = ["Term", "Coefficient", f"Odds ratio ({view.ci})", "p"]
     return Table(f"The terms of {score.label}.", header, rows, [note], "lrcr")
 
