@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import cycle, product
 
 import numpy as np
 
@@ -26,14 +26,21 @@ class Comparison:
     within: float | None = None
     """The correlation between a subject's 1 to 6 rows. Such a subject may span classes and subgroups."""
     power: float | None = None
+    rival: str = ""
+    """The last curve's family, if it has its own. The curves may then cross."""
 
     def __str__(self) -> str:
         clusters = f", clusters r {self.within}" * (self.within is not None)
-        return f"{self.family}, {self.scale}, AUC {self.aucs}, {self.sizes}, link {self.link}{clusters}"
+        families = " against ".join(filter(None, (self.family, self.rival)))
+        return f"{families}, {self.scale}, AUC {self.aucs}, {self.sizes}, link {self.link}{clusters}"
 
     @cached_property
     def populations(self) -> list[Population]:
-        return [Design("", self.family, auc, self.sizes, self.scale, power=self.power).population for auc in self.aucs]
+        families = [self.family] * (len(self.aucs) - 1) + [self.rival or self.family]
+        return [
+            Design("", family, auc, self.sizes, self.scale, power=self.power).population
+            for family, auc in zip(families, self.aucs, strict=True)
+        ]
 
     def draw(self, rng: np.random.Generator) -> list[Sample]:
         curves, paired = len(self.aucs), not isinstance(self.link, str)
@@ -59,7 +66,8 @@ class Comparison:
     def _scores(self, rng: np.random.Generator, rows: int) -> np.ndarray:
         shared = 0 if isinstance(self.link, str) else self.link
         own = rng.standard_normal((len(self.aucs), rows))
-        return math.sqrt(shared) * rng.standard_normal(rows) + math.sqrt(1 - shared) * own
+        signs = np.array([[1]] * (len(self.aucs) - 1) + [[math.copysign(1, shared)]])
+        return signs * math.sqrt(abs(shared)) * rng.standard_normal(rows) + math.sqrt(1 - abs(shared)) * own
 
 
 EQUAL = ((0.6, 0.6), (0.76, 0.76), (0.9, 0.9), (0.97, 0.97))
@@ -124,3 +132,54 @@ def binary_designs() -> Iterator[Comparison]:
 def subgroup_designs() -> Iterator[Comparison]:
     for index, (aucs, sizes) in enumerate(product(((0.76, 0.76), (0.9, 0.6), (0.76, 0.97)), SIZES)):
         yield Comparison("grid", GRID_FAMILIES[index % 3], aucs, sizes, ("unpaired", "unequal")[index // 3 % 2])
+
+
+# No method or constant was chosen on the designs below. Keep it so: develop on those above.
+_UNSEEN_FAMILIES = ("SD halved", "t3", "logistic", "gamma", "uniform", "mixture")
+_UNSEEN_AUCS = ((0.68, 0.68), (0.84, 0.84), (0.94, 0.94), (0.84, 0.68), (0.94, 0.84))
+_UNSEEN_SIZES = ((15, 15), (60, 25), (16, 45), (35, 35), (250, 150), (150, 14))
+_UNSEEN_LINKS = (0.15, 0.45, "unpaired", 0.75, -0.3, "unequal", "shared")
+
+
+def _unseen(families: tuple[str, ...], scale: str = "continuous") -> Iterator[Comparison]:
+    """Every AUC pair with every size. Families and links take turns, and every fourth rival is of another family."""
+    for index, ((aucs, sizes), link) in enumerate(zip(product(_UNSEEN_AUCS, _UNSEEN_SIZES), cycle(_UNSEEN_LINKS))):
+        family, rival = (families[(index + index // 6 + step) % len(families)] for step in (0, 1))
+        # Shared controls have one distribution, whichever cases they are set against.
+        crossing = index % 4 == 1 and link != "shared"
+        yield Comparison("unseen", family, aucs, sizes, link, scale, rival=rival * crossing)
+
+
+def unseen_designs() -> Iterator[Comparison]:
+    yield from _unseen(_UNSEEN_FAMILIES)
+    for index, design in enumerate(_unseen(_UNSEEN_FAMILIES[::-1])):
+        if index % 5 == 0 and design.link != "shared":
+            yield replace(design, scale="7 ratings")
+        elif index % 5 == 2 and design.link != "shared":
+            yield replace(design, within=0.6)
+
+
+def unseen_joint_designs() -> Iterator[Comparison]:
+    for design in _unseen(_UNSEEN_FAMILIES):
+        if design.aucs[0] == design.aucs[1]:
+            yield replace(design, aucs=design.aucs * 2)
+
+
+def unseen_equal_curve_designs() -> Iterator[Comparison]:
+    return (replace(design, rival="") for design in _unseen(_UNSEEN_FAMILIES) if design.aucs[0] == design.aucs[1])
+
+
+def unseen_binormal_designs() -> Iterator[Comparison]:
+    for design, power in zip(_unseen(("SD halved", "normal")), cycle((0.5, 0.25, 1))):
+        own_controls = replace(design, link="unpaired") if design.link == "shared" else design
+        yield from (replace(own_controls, power=power), replace(own_controls, scale="7 ratings"))
+
+
+def unseen_binary_designs() -> Iterator[Comparison]:
+    return _unseen(_UNSEEN_FAMILIES, "binary")
+
+
+def unseen_subgroup_designs() -> Iterator[Comparison]:
+    for index, design in enumerate(_unseen(_UNSEEN_FAMILIES)):
+        if index % 5 < 2:
+            yield replace(design, link=("unpaired", "unequal")[index % 2])

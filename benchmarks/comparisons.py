@@ -1,26 +1,26 @@
 """The coverage of every difference's interval and the size of every comparison test, at nominal 95% and 5%.
 
-Run as `python -m benchmarks.comparisons [PART ...] [--runs N] [--worst N]`.
+The exit status is 1 if a target is missed.
 """
 
 import argparse
 import math
-from collections import defaultdict
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from benchmarks import comparison_designs as designs
 from benchmarks.comparison_designs import Comparison
-from benchmarks.intervals.cells import falls_short
+from benchmarks.error_rates import HEADER, Cell, Outcomes, measure, report, verdict
 from rocanalysis.stats.accuracy import Table
 from rocanalysis.stats.binormal import WHOLE_AREA
 from rocanalysis.stats.compare.areas import Areas
 from rocanalysis.stats.compare.binary import MEASURES, Verdicts, exact_mcnemar, paired_difference, unpaired_difference
 from rocanalysis.stats.compare.binormal import BinormalPair, Fitted
-from rocanalysis.stats.compare.difference import Difference, Tested
+from rocanalysis.stats.compare.difference import Difference, Recovered, Tested
 from rocanalysis.stats.compare.overall_cutoff import difference_at_chosen_cutoff, measures_with_optimism
 from rocanalysis.stats.compare.resampled import Redrawn, bootstrap_difference, crossing, summary_difference
 from rocanalysis.stats.compare.venkatraman import venkatraman
@@ -40,30 +40,25 @@ PARTS_OF_CURVE = {
     "Partial AUC, FPR 0 to 0.2": PartialArea("fpr", 0, 0.2),
     "Sensitivity at 90%": Height("specificity", 0.9),
 }
-Outcomes = Iterator[tuple[str, str, bool]]
-"""The method, what is counted, and whether it happened."""
 
 
 def judge(name: str, difference: Difference, truth: float) -> Outcomes:
     """With a margin on the true difference, a one-sided test errs when the 90% interval lies beyond it."""
     if isinstance(difference, Tested):
         # The interval holds just the values that the test does not reject, so there is no need to find its limits.
-        statistic = difference.statistic(truth)
-        covered, beyond = (
-            abs(statistic) <= critical_value(0.95, difference.df),
-            statistic / critical_value(0.9, difference.df),
-        )
-        low, high = beyond > 1, beyond < -1
+        statistic, one_sided = difference.statistic(truth), critical_value(0.9)
+        missed, low, high = abs(statistic) > critical_value(0.95), statistic > one_sided, statistic < -one_sided
     else:
-        wide, narrow = (difference.against(truth, confidence) for confidence in (0.95, 0.9))
+        limits = difference.limits if isinstance(difference, Recovered) else partial(difference.against, truth)
+        wide, narrow = limits(0.95), limits(0.9)
         if math.isnan(wide.lower):
             return
-        covered, low, high = wide.lower <= truth <= wide.upper, narrow.lower > truth, narrow.upper < truth
-    yield name, "coverage", covered
+        missed, low, high = not wide.lower <= truth <= wide.upper, narrow.lower > truth, narrow.upper < truth
+    yield name, "coverage", missed
     if not (isinstance(difference, Tested) and difference.no_margins):
         yield from ((name, "margin low", low), (name, "margin high", high))
     if truth == 0:
-        yield name, "size", not covered
+        yield name, "size", missed
 
 
 def reject(name: str, test: Estimate) -> Outcomes:
@@ -100,7 +95,7 @@ def parts(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
         yield from judge(
             f"{name}, score", summary_difference(*pair, summary, own, 0.95), true_difference(design, summary)
         )
-    if design.scale == "continuous":
+    if design.scale == "continuous" and not design.rival:
         yield "Crossing, false alarms", "size", not math.isnan(crossing(*pair, 0.95).estimate)
 
 
@@ -110,7 +105,7 @@ def permutations(design: Comparison, samples: list[Sample], run: int) -> Outcome
 
 
 def binormal(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
-    kind = "ordinal" if design.scale == "ordinal" else "binormal"
+    kind = "binormal" if design.scale == "continuous" else "ordinal"
     try:
         fits = [fit_ordinal(each) if kind == "ordinal" else NormalModel.fitted(each, "auto") for each in samples]
     except UndefinedError:
@@ -118,7 +113,7 @@ def binormal(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
     pair = BinormalPair(*map(Fitted, samples, fits))
     for name, summary in ({"AUC": WHOLE_AREA} | PARTS_OF_CURVE).items():
         yield from judge(f"{name}, {kind}", pair.difference(summary), true_difference(design, summary, latent=True))
-    if design.aucs[0] == design.aucs[1]:
+    if design.aucs[0] == design.aucs[1] and not design.rival:
         yield from reject(f"Whole curve, {kind}", pair.equality())
         yield from reject(f"One FPR, {kind}", pair.at_fpr(0.1, 0.95))
 
@@ -144,65 +139,52 @@ def overall_cutoff(design: Comparison, samples: list[Sample], run: int) -> Outco
     optimism = tuple(rates[name].estimate - rates[f"{name}_validated"].estimate for name in MEASURES)
     truths = [population.rates(cutoff)[1] for population in design.populations]
     found = measures_with_optimism(Table.of(samples[1], whole.score >= cutoff), optimism, 0.95)["sensitivity"]
-    yield "Overall cut-off: a subgroup's sensitivity", "coverage", found.lower <= truths[1] <= found.upper
+    yield "Overall cut-off: a subgroup's sensitivity", "coverage", not found.lower <= truths[1] <= found.upper
     difference = difference_at_chosen_cutoff(*(Verdicts(sample, 1, whole.score >= cutoff) for sample in samples))
     yield from judge("Overall cut-off: the difference", difference, truths[0] - truths[1])
 
 
-Part = tuple[Callable[[Comparison, list[Sample], int], Outcomes], Callable[[], Iterator[Comparison]], int]
-"""What is done to each study, the designs, and the runs of each."""
-PARTS: dict[str, Part] = {
-    "areas": (areas, designs.rank_designs, 500),
-    "joint": (joint, designs.joint_designs, 300),
-    "parts": (parts, designs.resampled_designs, 300),
-    "permutations": (permutations, designs.equal_curve_designs, 400),
-    "binormal": (binormal, designs.binormal_designs, 300),
-    "binary": (binary, designs.binary_designs, 400),
-    "cutoff": (overall_cutoff, designs.subgroup_designs, 500),
+Analysis = Callable[[Comparison, list[Sample], int], Outcomes]
+Designs = Callable[[], Iterator[Comparison]]
+PARTS: dict[str, tuple[Analysis, Designs, Designs, int]] = {
+    # What is done to each study, the designs that methods were developed on, unseen ones, and the runs of each.
+    "areas": (areas, designs.rank_designs, designs.unseen_designs, 500),
+    "joint": (joint, designs.joint_designs, designs.unseen_joint_designs, 300),
+    "parts": (parts, designs.resampled_designs, designs.unseen_designs, 300),
+    "permutations": (permutations, designs.equal_curve_designs, designs.unseen_equal_curve_designs, 400),
+    "binormal": (binormal, designs.binormal_designs, designs.unseen_binormal_designs, 300),
+    "binary": (binary, designs.binary_designs, designs.unseen_binary_designs, 1000),
+    "cutoff": (overall_cutoff, designs.subgroup_designs, designs.unseen_subgroup_designs, 500),
 }
-Rates = dict[str, dict[str, list[tuple[float, int, Comparison]]]]
+SETS = ("development", "unseen")
 
 
-def measure(part: str, asked_runs: int | None) -> Rates:
-    """A design counts for a method if that gave an answer in a fifth of its runs."""
-    (analyse, cells, usual_runs), rates = PARTS[part], defaultdict(lambda: defaultdict(list))
-    runs = asked_runs or usual_runs
-    for index, design in enumerate(cells()):
-        rng, seen = np.random.default_rng([2027, index]), defaultdict(list)
-        for run in range(runs):
-            samples = design.draw(rng)
-            for name, what, happened in analyse(design, samples, run) if all(min(s.sizes) for s in samples) else ():
-                seen[name, what].append(happened)
-        for (name, what), outcomes in seen.items():
-            if len(outcomes) >= runs / 5:
-                rates[name][what.split()[0]].append((100 * float(np.mean(outcomes)), len(outcomes), design))
-    return rates
+def trial(analyse: Analysis, design: Comparison, rng: np.random.Generator, run: int) -> Outcomes:
+    samples = design.draw(rng)
+    if all(min(sample.sizes) for sample in samples):
+        yield from analyse(design, samples, run)
 
 
-def line(name: str, rates: dict[str, list[tuple[float, int, Comparison]]]) -> str:
-    def summary(what: str, worst: Callable[[list[float]], float]) -> str:
-        values = [rate for rate, _, _ in rates[what]]
-        return f"{np.mean(values):.1f} ({worst(values):.1f})" if values else ""
-
-    short = sum(falls_short(rate / 100, runs) for rate, runs, _ in rates["coverage"])
-    cells = [len(rates["coverage"] or rates["size"]), summary("coverage", min), short if rates["coverage"] else ""]
-    return f"| {' | '.join(map(str, [name, *cells, summary('size', max), summary('margin', max)]))} |"
+def cells(part: str, which: str, runs: int | None) -> Iterator[Cell]:
+    analyse, *sets, usual_runs = PARTS[part]
+    for index, design in enumerate(sets[SETS.index(which)]()):
+        rng = np.random.default_rng([2027, index])
+        yield from measure(partial(trial, analyse, design), str(design), rng, runs or usual_runs)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.comparisons", description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--designs", choices=SETS, help="run only this set")
     parser.add_argument("--runs", type=int)
     parser.add_argument("--worst", type=int, default=0, help="also list each method's worst designs")
-    options = parser.parse_args()
-    print("| Method | Designs | Coverage | Short | Size | Size at a margin |\n|---|---|---|---|---|---|")
-    for part in options.parts:
-        for name, rates in measure(part, options.runs).items():
-            print(line(name, rates), flush=True)
-            ranked = sorted(rates["coverage"] or rates["size"], key=lambda cell: cell[0], reverse=not rates["coverage"])
-            for rate, runs, design in ranked[: options.worst]:
-                print(f"    {rate:.1f} of {runs}: {design}")
+    options, missed = parser.parse_args(), []
+    for which in [options.designs] if options.designs else SETS:
+        print(f"\n### {which.capitalize()} designs\n\n{HEADER}")
+        for part in options.parts:
+            missed += [f"{each} [{which}]" for each in report(cells(part, which, options.runs), options.worst)]
+    return verdict(missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

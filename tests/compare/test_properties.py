@@ -174,8 +174,8 @@ def test_a_crossing_is_found_where_it_is():
 def test_sizes_are_near_their_level(part, design, methods):
     rng, seen = np.random.default_rng(0), defaultdict(list)
     for run in range(250):
-        for name, what, happened in benchmark.PARTS[part][0](design, design.draw(rng), run):
-            seen[name, what].append(happened != (what == "coverage"))
+        for name, what, erred in benchmark.trial(benchmark.PARTS[part][0], design, rng, run):
+            seen[name, what].append(erred)
     errors = [np.mean(outcomes) for (name, _), outcomes in seen.items() if name in methods]
     assert 0.005 < np.mean(errors) < 0.08
     assert max(errors) < 0.095

@@ -1,11 +1,14 @@
 """Against R (pROC 1.19.1, stats), published tables and brute force."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import optimize, special
+from scipy import optimize, special, stats
 
 import rocanalysis as roc
+from rocanalysis.stats.summaries import PartialArea
 from tests.samples import pair_scores
 
 
@@ -102,10 +105,39 @@ def test_tangos_limits_match_a_numerical_likelihood(cells):
     ("cells", "limits"),
     [((56, 14, 48, 32), (0.0528, 0.3382)), ((9, 1, 3, 7), (0.17, 0.8406)), ((10, 0, 0, 20), (0.7156, 1))],
 )
-def test_unpaired_rates_match_miettinen_and_nurminen(cells, limits):
-    """Newcombe (1998), Stat Med 17:873, Table II."""
+def test_unpaired_rates_span_the_score_limits_with_and_without_skewness(cells, limits):
+    """Without: Newcombe (1998), Stat Med 17:873, Table II. With: Gart and Nam's equation, solved numerically."""
+    hits, sizes = np.array(cells[::2]), np.add(cells[::2], cells[1::2])
+    observed, worth = hits[0] / sizes[0] - hits[1] / sizes[1], sizes * (1 - 1 / sizes.sum())
+
+    def excess(gap, z):
+        def loss(first):
+            return -stats.binom.logpmf(hits, sizes, [first, first - gap]).sum()
+
+        bounds = max(gap, 0), min(1 + gap, 1)
+        shares = optimize.minimize_scalar(loss, bounds=bounds, options={"xatol": 1e-9}).x - np.array([0, gap])
+        variances = shares * (1 - shares) / worth
+        skewness = (variances * (1 - 2 * shares) / worth) @ [1, -1] / variances.sum() ** 1.5
+        return (observed - gap) / np.sqrt(variances.sum()) - z - skewness * (z * z - 1) / 6
+
+    lower = optimize.brentq(excess, limits[0] - 0.05, limits[0] + 0.05, 1.959964)
+    upper = 1 if observed == 1 else optimize.brentq(excess, limits[1] - 0.05, limits[1] + 0.05, -1.959964)
+    limits = min(lower, limits[0]), max(upper, limits[1])
     found = roc.compare_binary_tests([1, 1, 1, 1, 0, 0], [1, 0, 1, 0, 0, 0], group=list("aabbab"), count=[*cells, 2, 2])
     assert (found["sensitivity"].lower, found["sensitivity"].upper) == approx(limits, abs=1e-4)
+
+
+@pytest.mark.parametrize("method", ["binormal", "ordinal_binormal"])
+def test_a_binormal_difference_has_the_limits_of_zou_and_donner(waves, method):
+    """Independent curves' distances to their own limits add in squares. The test inverts the limits."""
+    marker, fit = (waves.a, roc.binormal) if method == "binormal" else (waves.c, roc.ordinal_binormal)
+    fits = [fit(waves.y[rows], marker[rows]) for rows in (~waves.half, waves.half)]
+    one, other = (getattr(each, "curve", each).limits(PartialArea("fpr", 0, 0.3), 0.95) for each in fits)
+    compare = partial(roc.compare_partial_auc, waves.y, marker, group=waves.half, fpr=(0, 0.3), method=method)
+    found = compare()
+    assert found.estimate - found.lower == approx(np.hypot(one.estimate - one.lower, other.upper - other.estimate))
+    assert found.upper - found.estimate == approx(np.hypot(one.upper - one.estimate, other.estimate - other.lower))
+    assert compare(noninferiority=-compare(confidence=0.998).lower).p_value == approx(0.001, rel=1e-3)
 
 
 def test_paired_binormal_variance_matches_the_bivariate_normal_formula():

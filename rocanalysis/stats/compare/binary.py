@@ -88,7 +88,7 @@ def unpaired_difference(first: Verdicts, second: Verdicts) -> Difference:
     one, other = (Share.binomial(share, n * (1 - 1 / sum(sizes))) for share, n in zip(estimates, sizes, strict=True))
     errors = [math.sqrt(share * (1 - share) / n) for share, n in zip(estimates, sizes, strict=True)]
     se = math.sqrt(errors[0] ** 2 + errors[1] ** 2 - 2 * correlation * errors[0] * errors[1])
-    return score_difference(one, other, correlation, se)
+    return score_difference(one, other, correlation, se, skewed=True)
 
 
 def _discordant(first: Verdicts, second: Verdicts) -> tuple[Floats, Floats, Floats]:

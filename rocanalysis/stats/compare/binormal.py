@@ -11,13 +11,14 @@ from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.binormal import AT_THE_END, BinormalCurve
 from rocanalysis.stats.compare.difference import (
     Difference,
+    Recovered,
     Withheld,
     chi_square,
     contrast_variance,
 )
-from rocanalysis.stats.compare.score import Share, correlations, score_difference
+from rocanalysis.stats.compare.score import correlations
 from rocanalysis.stats.estimate import Estimate
-from rocanalysis.stats.intervals import wald
+from rocanalysis.stats.intervals import mover_difference, wald
 from rocanalysis.stats.normal_model import NormalModel
 from rocanalysis.stats.ordinal import OrdinalFit, category_shares
 from rocanalysis.stats.sample import Sample
@@ -53,20 +54,19 @@ class BinormalPair:
     second: Fitted
 
     def difference(self, summary: Summary) -> Difference:
-        """Of an area or a height, by the score method with variances that are constant on the probit scale."""
+        """Of an area or a height, with limits recovered from those of the two curves."""
         curves, top = (self.first.curve, self.second.curve), summary.maximum
         values = [float(summary.of_binormal(np.array([curve.a]), np.array([curve.b]))[0]) / top for curve in curves]
         at_end = not all(AT_THE_END < value < 1 - AT_THE_END for value in values)
         if reason := self._no_interval or "a fitted value is at the end of its range" * at_end:
             return Withheld.because(reason, top * (values[0] - values[1]))
         covariance = self._covariance_along(*(curve.gradient(summary) / top for curve in curves))
-        one, other = (_probit_share(*each) for each in zip(values, np.diag(covariance).tolist(), strict=True))
         correlation = float(correlations(covariance, [self.first.sample, self.second.sample])[0, 1])
-        se = top * math.sqrt(contrast_variance(covariance))
-        # The two variances are estimated apart, so their degrees of freedom add up.
-        return replace(
-            score_difference(one, other, correlation, se, top), df=curves[0].parameter_df + curves[1].parameter_df
-        )
+
+        def limits(confidence: float) -> Estimate:
+            return mover_difference(*(_or_point(curve.limits(summary, confidence)) for curve in curves), correlation)
+
+        return Recovered(top * (values[0] - values[1]), top * math.sqrt(contrast_variance(covariance)), limits, top)
 
     def at_fpr(self, fpr: float, confidence: float) -> Estimate:
         """The gap between the curves at one false positive rate on the probit scale, a12 + b12 z (thesis 8.1)."""
@@ -111,9 +111,9 @@ class BinormalPair:
         return np.asarray(gradients @ self._covariance @ gradients.T)
 
 
-def _probit_share(value: float, variance: float) -> Share:
-    squared = float(special.ndtri(value)) ** 2
-    return Share(value, lambda true: variance * math.exp(squared - float(special.ndtri(true)) ** 2))
+def _or_point(own: Estimate) -> Estimate:
+    """At a very low confidence, a curve's limits are too close together for it to give them."""
+    return replace(own, lower=own.estimate, upper=own.estimate) if math.isnan(own.lower) else own
 
 
 def _power(matrix: Floats, exponent: float) -> Floats:

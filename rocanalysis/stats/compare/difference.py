@@ -13,6 +13,8 @@ from rocanalysis.stats.intervals import boundary, chi_square_test, critical_valu
 
 Margins = tuple[float, float]
 ZERO_VARIANCE = "the estimated variance of the difference is zero"
+_FARTHEST = 7.0
+"""Beyond this normal deviate a confidence level rounds towards 1, so a statistic is extrapolated."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,6 @@ class Tested:
     variance: Callable[[float], float]
     """The variance that the estimate would have at a true value."""
     largest: float = 1
-    df: float = math.inf
     note: str = ""
     no_margins: str = ""
     """Why a one-sided test would err too often, if so."""
@@ -49,7 +50,7 @@ class Tested:
         return gap / math.sqrt(variance) if variance > 0 else math.copysign(math.inf, gap) if gap else 0
 
     def against(self, null: float, confidence: float) -> Estimate:
-        critical, statistic = critical_value(confidence, self.df), self.statistic(null)
+        critical, statistic = critical_value(confidence), self.statistic(null)
 
         def limit(end: float) -> float:
             # Splitting the search at the null keeps the limit on the test's side even where the statistic wavers.
@@ -58,9 +59,10 @@ class Tested:
                 inside, end = (null, end) if abs(statistic) <= critical else (inside, null)
             return boundary(lambda value: abs(self.statistic(value)) <= critical, inside, end)
 
-        df, p_value = self.df if math.isfinite(self.df) else math.nan, two_sided_p(statistic, self.df)
         limits = limit(-self.largest), limit(self.largest)
-        return Estimate(self.estimate, self.se, *limits, self.name, statistic, df, p_value, self.note)
+        return Estimate(
+            self.estimate, self.se, *limits, self.name, statistic, p_value=two_sided_p(statistic), note=self.note
+        )
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,39 @@ class Drawn:
         return percentile(estimate, draws, confidence, name=self.name, null=null).noting(self.note)
 
 
-Difference = Withheld | Tested | Drawn
+@dataclass(frozen=True)
+class Recovered:
+    """A difference with limits at every confidence. Its p-value is the level at which a limit meets the null."""
+
+    estimate: float
+    se: float
+    limits: Callable[[float], Estimate]
+    largest: float = 1
+
+    def against(self, null: float, confidence: float) -> Estimate:
+        found = replace(self.limits(confidence), se=self.se)
+        gap = self.estimate - null
+
+        def implied(z: float, at_z: Estimate) -> float:
+            """The statistic, if the limit moved in proportion to z."""
+            margin = at_z.estimate - at_z.lower if gap > 0 else at_z.upper - at_z.estimate
+            return z * abs(gap) / margin if margin > 0 else math.inf if gap else 0
+
+        z = critical_value(confidence)
+        statistic = implied(z, found)
+        # Starting from the interval's own level keeps the test on its side even where the limits waver.
+        low, high = (z, math.inf) if statistic > z else (0.0, z)
+        last = z, statistic - z
+        while low < (z := min(statistic, _FARTHEST)) < high and abs(last[1]) > 1e-4:
+            miss = implied(z, self.limits(1 - two_sided_p(z))) - z
+            low, high = (z, high) if miss > 0 else (low, z)
+            secant = z - miss * (z - last[0]) / (miss - last[1]) if miss != last[1] else math.nan
+            usable = z < _FARTHEST and low < secant < high
+            statistic, last = secant if usable else z + miss if math.isinf(high) else (low + high) / 2, (z, miss)
+        return replace(found, statistic=math.copysign(statistic, gap), p_value=two_sided_p(statistic))
+
+
+Difference = Withheld | Tested | Drawn | Recovered
 
 
 def wald_difference(estimate: float, covariance: Floats, name: str) -> Difference:
@@ -98,9 +132,9 @@ def contrast_variance(covariance: Floats) -> float:
 
 def margin_tests(difference: Difference, margins: Margins, alpha: float) -> Estimates:
     """Two one-sided tests (Schuirmann 1987), and the lower one alone, with the 1 - 2 alpha interval that they match."""
-    if isinstance(difference, Tested):
+    if isinstance(difference, Tested | Recovered):
         too_wide = "no difference could exceed the margin" * (max(-margins[0], margins[1]) >= difference.largest)
-        if reason := too_wide or difference.no_margins:
+        if reason := too_wide or (difference.no_margins if isinstance(difference, Tested) else ""):
             difference = Withheld.because(reason, difference.estimate)
     low, high = (difference.against(margin, 1 - 2 * alpha) for margin in margins)
     above, below = _one_sided(low, low.estimate > margins[0]), _one_sided(high, high.estimate < margins[1])
