@@ -57,8 +57,8 @@ def _other_differences(rows: Sequence[Row], *, clustered: bool) -> list[Text]:
         how: Text = ["with correlations from the bootstrap and an allowance for skewness", cite("gart1990")]
         texts.append(["Parts of the curves were compared in the same way, ", how, "."])
     if any(row.method == "score" and row.quantity in _RATE_DIFFERENCES for row in rows):
-        how = ["score method", cite("miettinen1985"), ", with an allowance for skewness", cite("gart1990")]
-        texts.append(["Subgroups' rates at a cut-off were compared by the ", how, "."])
+        method: Text = ["score method", cite("miettinen1985"), ", with an allowance for skewness", cite("gart1990")]
+        texts.append(["Subgroups' rates at a cut-off were compared by the ", method, "."])
     if any(row.interval == "mover" for row in rows):
         texts.append(["Limits of binormal differences were recovered from those of each curve", cite("zou2008"), "."])
     if any(row.method == "mcnemar" for row in rows):

@@ -64,7 +64,8 @@ class BinormalPair:
         correlation = float(correlations(covariance, [self.first.sample, self.second.sample])[0, 1])
 
         def limits(confidence: float) -> Estimate:
-            return mover_difference(*(_or_point(curve.limits(summary, confidence)) for curve in curves), correlation)
+            one, other = (_or_point(curve.limits(summary, confidence)) for curve in curves)
+            return mover_difference(one, other, correlation)
 
         return Recovered(top * (values[0] - values[1]), top * math.sqrt(contrast_variance(covariance)), limits, top)
 
