@@ -40,6 +40,10 @@ PARTS_OF_CURVE = {
     "Partial AUC, FPR 0 to 0.2": PartialArea("fpr", 0, 0.2),
     "Sensitivity at 90%": Height("specificity", 0.9),
 }
+FURTHER_PARTS = {
+    "Partial AUC, FPR 0.1 to 0.3": PartialArea("fpr", 0.1, 0.3),
+    "Sensitivity at 70%": Height("specificity", 0.7),
+}
 
 
 def judge(name: str, difference: Difference, truth: float) -> Outcomes:
@@ -87,10 +91,11 @@ def joint(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
 
 
 def parts(design: Comparison, samples: list[Sample], run: int) -> Outcomes:
-    pair = [Redrawn(each, list(PARTS_OF_CURVE.values())) for each in resample(samples, REPLICATES, run)]
+    summaries = PARTS_OF_CURVE | FURTHER_PARTS
+    pair = [Redrawn(each, list(summaries.values())) for each in resample(samples, REPLICATES, run)]
     truth = design.populations[0].auc - design.populations[1].auc
     yield from judge("AUC, percentile bootstrap", bootstrap_difference(*pair), truth)
-    for name, summary in PARTS_OF_CURVE.items():
+    for name, summary in summaries.items():
         own = [empirical_summary(each.resamples, summary, 0.95) for each in pair]
         yield from judge(
             f"{name}, score", summary_difference(*pair, summary, own, 0.95), true_difference(design, summary)

@@ -19,8 +19,11 @@ from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.summaries import Height, PartialArea, Summary
 
 _FPR = np.array([0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95])
-_SPARE_SUBJECTS = {Height: 4, PartialArea: 3}
-"""One curve's interval allows for steps and skewness that largely cancel in a difference. Set by simulation."""
+# These three were set by simulation.
+_SPARE_SUBJECTS = {Height: 12, PartialArea: 15}
+"""One curve's interval allows for the steps of its thresholds, which largely cancel in a difference."""
+_HALF_SPARED_AT = 8
+_HALF_BELIEVED_AT = 20
 _FEWEST_FOR_MARGINS = 10
 _SMALLEST_CROSSING = 0.02
 """A curve that is ahead by less sensitivity than this is not worth a caution, however large the sample."""
@@ -70,13 +73,13 @@ def summary_difference(
     draws = np.stack([each.draws[:, len(_FPR) + 1 + each.summaries.index(summary)] for each in (first, second)])
     covariance = np.cov(draws[:, ~np.isnan(draws).any(axis=0)].round(13))
     samples = first.sample, second.sample
-    # A height moves in steps, so its resamples say less about the correlation.
-    correlation = float(correlations(covariance, samples, 2 if isinstance(summary, Height) else 1)[0, 1])
+    correlation = float(correlations(covariance, samples)[0, 1])
     one, other = (_as_share(*each, summary, confidence) for each in zip(own, samples, strict=True))
     se = math.sqrt(contrast_variance(covariance))
-    few = min(min(sample.units) for sample in samples) < _FEWEST_FOR_MARGINS
+    fewest = min(min(sample.units) for sample in samples)
+    few, doubt = fewest < _FEWEST_FOR_MARGINS, _HALF_BELIEVED_AT / (_HALF_BELIEVED_AT + fewest)
     return replace(
-        score_difference(one, other, correlation, se, summary.maximum, skewed=True),
+        score_difference(one, other, correlation, se, summary.maximum, skewed=True, doubt=doubt),
         note=first.resamples.note,
         no_margins=f"a margin for a part of the curve needs {_FEWEST_FOR_MARGINS} subjects in each class" * few,
     )
@@ -87,9 +90,12 @@ def _as_share(own: Estimate, sample: Sample, summary: Summary, confidence: float
     lower, estimate, upper = np.clip(np.divide([own.lower, own.estimate, own.upper], summary.maximum), 0, 1).tolist()
     # On the arcsine scale, the angle between Wilson's limits has the tangent z / sqrt(size).
     angle = math.asin(math.sqrt(upper)) - math.asin(math.sqrt(lower))
-    size = (critical_value(confidence) / math.tan(angle)) ** 2 + _SPARE_SUBJECTS[type(summary)]
-    most = sample.effective_sizes[not summary.mirror] if isinstance(summary, Height) else math.inf
-    return Share.binomial(estimate, min(size, most))
+    size = (critical_value(confidence) / math.tan(angle)) ** 2
+    # One class sets the thresholds and the other is counted. Steps matter as far as the first is scarce in the range.
+    setting, counted = (sample.effective_sizes[status] for status in (summary.mirror, not summary.mirror))
+    scarcity = counted / (counted + setting * float(summary.error_rates[-1]))
+    size += _SPARE_SUBJECTS[type(summary)] * scarcity * size / (size + _HALF_SPARED_AT)
+    return Share.binomial(estimate, min(size, counted) if isinstance(summary, Height) else size)
 
 
 def crossing(first: Redrawn, second: Redrawn, confidence: float) -> Estimate:

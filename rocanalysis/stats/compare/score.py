@@ -32,16 +32,27 @@ class Share:
 
 
 def score_difference(
-    first: Share, second: Share, correlation: float, se: float, top: float = 1, *, skewed: bool = False
+    first: Share,
+    second: Share,
+    correlation: float,
+    se: float,
+    top: float = 1,
+    *,
+    skewed: bool = False,
+    doubt: float = 0,
 ) -> Tested:
-    """first - second, times `top`. `skewed` allows for the long tail of binomial shares near 0 and 1."""
+    """first - second, times `top`. `skewed` allows for the long tail of binomial shares near 0 and 1.
+
+    `doubt` is the part not believed of a correlation higher than yes-or-no results with the true shares could have.
+    """
     ratio = second.weight / first.weight
 
     def variance(null: float) -> float:
         likeliest = _likeliest_first(first.estimate, second.estimate, ratio, null / top)
         its_pair = min(max(likeliest - null / top, 0), 1)
         one, other = first.variance(likeliest), second.variance(its_pair)
-        total = one + other - 2 * correlation * math.sqrt(one * other)
+        believed = correlation - doubt * max(correlation - _highest_correlation(likeliest, its_pair), 0)
+        total = one + other - 2 * believed * math.sqrt(one * other)
         if skewed and total > 0:
             # A binomial share's third cumulant is its variance times (1 - 2 t) / n, and `weight` is 4 n.
             third = 4 * (one * (1 - 2 * likeliest) / first.weight - other * (1 - 2 * its_pair) / second.weight)
@@ -50,6 +61,12 @@ def score_difference(
         return top**2 * total
 
     return Tested(top * (first.estimate - second.estimate), se, "score", variance, top)
+
+
+def _highest_correlation(first: float, second: float) -> float:
+    """Fréchet's bound for two yes-or-no results with these chances."""
+    low, high = sorted((first, second))
+    return math.sqrt(low * (1 - high) / (high * (1 - low))) if low < high else 1
 
 
 def _long_tail(z: float, skewness: float) -> float:
@@ -61,12 +78,12 @@ def _long_tail(z: float, skewness: float) -> float:
     return abs(z) * (1 + math.sqrt(1 + 4 * bend * (abs(z) + bend))) / (2 * (abs(z) + bend))
 
 
-def correlations(covariance: Floats, samples: Sequence[Sample], doubt: int = 1) -> Floats:
-    """Estimated correlations. Positive ones narrow an interval, so they shrink as if `doubt` more subjects had none."""
+def correlations(covariance: Floats, samples: Sequence[Sample]) -> Floats:
+    """Estimated correlations. Positive ones narrow an interval, so they shrink as if one more subject had none."""
     errors = np.sqrt(np.diag(covariance).clip(min=1e-150))
     estimated = (covariance / np.outer(errors, errors)).clip(-1, 1)
     fewest = np.array([min(sample.units) for sample in samples])
-    trust = np.sqrt(fewest / (fewest + doubt))
+    trust = np.sqrt(fewest / (fewest + 1))
     shrunk = np.minimum(estimated, estimated * np.outer(trust, trust))
     np.fill_diagonal(shrunk, 1)
     return np.asarray(shrunk)
