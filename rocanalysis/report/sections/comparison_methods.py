@@ -42,7 +42,7 @@ def comparison_methods(view: StudyView, pairs: Sequence[Pair]) -> list[Text]:
     judged = [row for row in rows if row.quantity.endswith("_equivalence") and row.method in LEADING]
     if study.equivalence and any(map(has_interval, judged)):
         alpha = level(study.equivalence.level(view.confidence))
-        tests = ["two one-sided tests", cite("schuirmann1987")]
+        tests: Text = ["two one-sided tests", cite("schuirmann1987")]
         texts.append(["Equivalence was judged by ", tests, f" at {alpha} each, and non-inferiority by the lower one."])
     if any(row.p_adjusted > row.p_value for row in rows):
         texts.append(
