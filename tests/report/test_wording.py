@@ -58,6 +58,7 @@ def test_only_a_statistic_referred_to_chi_square_is_called_one(data):
     assert re.search(r"score T² = [\d.]+ for 2 contrasts, p = [\d.]+ \(p from Hotelling's", text)
     assert "Binormal T²" in text
     assert "Binormal χ²" not in text
+    assert said("methods").count("referred to Hotelling's T² distribution") == 2
 
 
 def test_ratings_are_compared_by_a_true_chi_square(data):
@@ -66,6 +67,27 @@ def test_ratings_are_compared_by_a_true_chi_square(data):
     assert row.p_value == pytest.approx(stats.chi2.sf(row.statistic, 2))
     assert "Binormal χ²" in said("subgroups")
     assert "Hotelling's" not in said("methods")
+
+
+def test_independent_subgroups_have_no_correlation_and_a_true_chi_square(data):
+    said = Said(data.assign(site=[*"ABC"] * 20), markers=["x"], groups=["site"])
+    row = said.results.row("auc_joint", "score", marker="x", group="site")
+    assert row.p_value == pytest.approx(stats.chi2.sf(row.statistic, 2))
+    assert "jointly by a score statistic, referred to chi-square." in said("methods")
+    assert "DeLong's correlation" not in said("methods")
+
+
+def test_the_methods_name_a_comparison_just_if_it_gave_a_result(data):
+    markers = {"x": {"cutoffs": [0.5]}, "a": {"cutoffs": [0.5]}, "b": {}}
+    margins = {"margin": [-0.05, 0.1], "sensitivity": 0.2, "alpha": 0.025}
+    run = Said(data, markers=markers, estimators="binormal", equivalence=margins)("methods")
+    assert "within −0.05 to 0.1 in AUC and ±0.2 in sensitivity" in run
+    assert "at 2.5% each, which match a 95% CI" in run
+    assert "the exact McNemar test" in run
+    not_run = Said(data[24:], markers=markers, estimators="binormal", equivalence=margins)("methods")
+    for words in ("score method", "jointly", "Parts of the", "200 permutations", "binormal fits"):
+        assert words in run
+        assert words not in not_run
 
 
 def test_no_claim_is_made_about_pairs_that_were_not_tested(data):
@@ -155,6 +177,7 @@ def test_curves_that_cross_between_subgroups_are_named_as_such():
         pd.DataFrame({"y": status, "x": x, "site": site}), markers=["x"], groups=["site"], permutation_test=False
     )
     assert "x (site=A against site=B): The curves cross" in said("summary")
+    assert "Curves were said to cross where" in said("methods")
 
 
 def test_the_methods_name_only_the_intervals_and_checks_that_were_made(data):
