@@ -80,7 +80,7 @@ class Findings:
             return []
         return [
             f"The file was read as {self.guessed_encoding}. If letters came out wrong, set `encoding`: cp1252 "
-            "(Western European), cp1250 (Central European), cp1253 (Greek) or another."
+            "(Western European), cp1250 (Central European), cp1251 (Cyrillic) or another."
         ]
 
     def note(self, clause: str, column: str) -> None:

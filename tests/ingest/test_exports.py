@@ -72,9 +72,9 @@ def test_subjects_are_counted_by_class(read):
 
 
 def test_guessed_code_page_is_named(read, refusal):
-    content = "status,level\nασθενής,9\nυγιής,1\n".encode("cp1253")
-    assert "set `encoding`" in refusal(content, positive="ασθενής")
-    assert read(content, positive="ασθενής", encoding="cp1253").account.negative_label == "υγιής"
+    content = "status,level\nбольной,9\nздоровый,1\n".encode("cp1251")
+    assert "set `encoding`" in refusal(content, positive="больной")
+    assert read(content, positive="больной", encoding="cp1251").account.negative_label == "здоровый"
     assert "encoding" not in refusal(PLAIN, positive="décès")
 
 

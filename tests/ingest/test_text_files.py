@@ -25,6 +25,8 @@ SAME = {
     "byte-order mark": "status,level\ncase,2.5\ncontrol,1.25\ncase,1200.5\ncontrol,-3".encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 with no mark": CLEAN.encode("utf-16-le"),
+    "utf-16 with signs": ("Values ≤5 – 🙂🙏\n" + CLEAN).encode("utf-16"),
+    "control characters": CLEAN.replace("id,", "i\vd,") + "\x1a",
     "gzip": gzip.compress(CLEAN.encode()),
     "sep line": "sep=;\n" + EUROPEAN,
     "unusual sep line": "sep=:\n" + CLEAN.replace(",", ":"),
@@ -55,12 +57,32 @@ def test_reads_like_the_clean_file(read, by_class, content):
 
 
 @pytest.mark.parametrize(
-    ("outcome", "positive", "negative"),
-    [("Zdravotní stav", "těžce nemocný", "zdravý"), ("Stan płuc", "ciężki", "średni")],
+    ("code_page", "outcome", "positive", "negative"),
+    [
+        ("cp1250", "číslo skupiny", "těžce nemocný", "zdravý"),
+        ("cp1250", "Stan płuc", "ciężki", "średni"),
+        ("cp1250", "eredmény", "fertőzés", "egészséges"),
+        ("cp1252", "Prüfung", "bösartig", "unauffällig"),
+        ("cp1252", "critère", "décès", "témoin"),
+        ("cp1252", "diagnóstico", "daño", "sin daño"),
+        ("cp1252", "situação", "lesão", "saudável"),
+        ("cp1252", "prøve", "kræft", "rask"),
+        ("cp1252", "nivå", "svår", "lätt"),
+        ("cp1252", "PCT (µg/l) at 37 °C", "Crohn’s", "none"),
+        ("cp1253", "διάγνωση", "ασθενής", "υγιής"),
+    ],
 )
-def test_central_european_code_page(read, by_class, outcome, positive, negative):
-    content = f"{outcome};level\n{positive};2,5\n{negative};1\n".encode("cp1250")
-    assert by_class(read(content, outcome=outcome, positive=positive)) == ([2.5], [1])
+def test_encodings(read, by_class, code_page, outcome, positive, negative):
+    content = f"{outcome};level\r\n" + f"{positive};2,5\r\n{negative};1\r\n" * 20
+    for encoding in code_page, "utf-8", "utf-16", "utf-16-le":
+        data = read(content.encode(encoding), outcome=outcome, positive=positive)
+        assert (data.account.negative_label, by_class(data)) == (negative, ([2.5] * 20, [1] * 20))
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-8"])
+def test_first_accent_far_down_the_file(read, encoding):
+    content = "status,level\n" + "control,1.5\n" * 30_000 + "ciężki,2\n"
+    assert read(content.encode(encoding), positive="ciężki").account.kept.positive == 1
 
 
 def test_declared_encoding(read, refusal):
