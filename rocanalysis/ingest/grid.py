@@ -102,7 +102,9 @@ def _empty_rows(table: Table) -> Mask:
 
 def _repeated_headers(table: Table, used: Sequence[int]) -> Mask:
     """Files pasted one under another repeat their header. In another column order it stays, to be refused."""
-    repeated = np.full(len(table.rows), len(used) > 1)
+    # Under classes named 0 and 1, a row of 0 and 1 holds results.
+    has_words = any(name and not looks_numeric(name) for name in table.names)
+    repeated = np.full(len(table.rows), has_words and len(used) > 1)
     for place in used:
         if repeated.any():
             repeated &= arrow.to_mask(pc.starts_with(table.load(place).text, table.names[place].strip()))

@@ -8,11 +8,11 @@ from rocanalysis.config.data import ClassColumns
 from rocanalysis.config.study import Study
 from rocanalysis.errors import InputError
 from rocanalysis.ingest import arrow
-from rocanalysis.ingest.cells import Cells, concatenate
+from rocanalysis.ingest.cells import concatenate
 from rocanalysis.ingest.findings import Findings, quoted
 from rocanalysis.ingest.long_form import spread
-from rocanalysis.ingest.numeric import scan
 from rocanalysis.ingest.subjects import caution_merged
+from rocanalysis.ingest.summaries import refuse_summary_in, without_summary
 from rocanalysis.ingest.table import CLASS, COUNT, Source, Table
 
 
@@ -69,6 +69,7 @@ def arrange(table: Table, study: Study, findings: Findings) -> Source:
     source = Source(table, study, findings, columns)
     if study.class_columns:
         return _stack(source, study.class_columns, marker_columns(study)[0])
+    source = without_summary(source, study.outcome or marker_columns(study)[0])
     if study.count_columns:
         return _stack(source, study.count_columns, COUNT)
     return spread(source, study.long, marker_columns(study), _other_columns(study)) if study.long else source
@@ -81,7 +82,7 @@ def _stack(source: Source, classes: ClassColumns, stacked: str) -> Source:
     columns = {name: concatenate([part[name] for part in parts]) for name in source.columns if name not in names}
     held = [part[name] for part, name in zip(parts, names, strict=True)]
     for cells in held if stacked != COUNT else ():
-        _refuse_own_summary(cells, source)
+        refuse_summary_in(cells, source)
     columns[stacked] = replace(concatenate(held), name="' or '".join(names))
     is_positive = np.repeat([float(name in classes.positive) for name in names], list(map(len, held)))
     columns[CLASS] = replace(columns[stacked], text=arrow.blanks(len(is_positive)), numbers=is_positive)
@@ -91,22 +92,3 @@ def _stack(source: Source, classes: ClassColumns, stacked: str) -> Source:
         f"and those of negatives from {quoted(classes.negative)}."
     )
     return replace(source, columns=columns)
-
-
-def _refuse_own_summary(cells: Cells, source: Source) -> None:
-    """A sum or a mean under a column of results has no outcome to give it away."""
-    values = scan(cells, replace(source, findings=Findings(""))).written.values
-    for place in range(max(len(values) - 3, 4), len(values)):
-        value, above = values[place], values[:place][np.isfinite(values[:place])]
-        if len(np.unique(above)) < 4:
-            continue
-        # Straight under the results, only a mean with many decimals is more than a coincidence.
-        is_set_off = cells.rows[place] > cells.rows[place - 1] + 1 and np.ptp(np.diff(cells.rows[:place])) == 0
-        is_mean = np.isclose(value, above.mean(), rtol=5e-3 if is_set_off else 1e-7, atol=0)
-        is_sum = above.min() > 0 and len(above) > 5 and np.isclose(value, above.sum(), rtol=1e-9, atol=0)
-        if is_sum or (is_mean and (is_set_off or round(value, 3) != value)):
-            source.findings.refuse(
-                cells,
-                np.arange(len(values)) == place,
-                "this is the sum or the mean of the cells above it. Delete it or, if it is a result, move it up.",
-            )

@@ -68,10 +68,11 @@ def _join(names: list[str]) -> str:
 
 
 def _implied_positive(found: Categories, eligible: Mask, source: Source) -> Mask:
-    """Yes, true or 1, when the only other value is its opposite."""
+    """Yes, true or 1, when the other class is its opposite. A stray value beside both is refused later, by its rows."""
     known = found.present(eligible) & ~found.missing(source.keys.missing)
     yes, no = found.truth()
-    return np.zeros_like(yes) if (known & ~yes & ~no).any() else yes
+    has_both = (known & yes).any() and (known & no).any() and not source.keys.negative
+    return yes if has_both or not (known & ~yes & ~no).any() else np.zeros_like(yes)
 
 
 def _refuse_no_positive(cells: Cells, found: Categories, known: Mask, source: Source) -> None:

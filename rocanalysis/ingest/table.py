@@ -50,6 +50,8 @@ class Table:
     problems: list[str] = field(default_factory=list)
     guessed_encoding: str = ""
     """The code page, if neither the file nor the config states it."""
+    summing_rows: frozenset[int] = frozenset()
+    """The rows with a formula over the cells above it in its own column."""
 
     @cached_property
     def index(self) -> NameIndex:

@@ -20,11 +20,16 @@ COLUMNS = "ill,well,\n5,1,\n7,2,\n9,4,\n4,8,\n6,3,\n10,2,\n"
 
 @pytest.mark.parametrize("summary", ["6.83333333333333,3.33333333333333,\n", ",,\n6.83,3.33,\n", "41,20,\n"])
 def test_a_bare_summary_under_the_columns_is_refused(refusal, summary):
-    assert "the sum or the mean" in refusal(COLUMNS + summary, class_columns=CLASSES, **NO_OUTCOME)
+    assert "the sum, the mean" in refusal(COLUMNS + summary, class_columns=CLASSES, **NO_OUTCOME)
 
 
 def test_a_named_summary_under_the_columns_is_skipped(read):
     assert read(COLUMNS + "6.8,3.3,mean\n2.3,2.5,SD\n", class_columns=CLASSES, **NO_OUTCOME).account.read.total == 12
+
+
+def test_results_that_equal_their_columns_names(read):
+    data = read("0,1\n2,3\n0,1\n", class_columns={"positive": 1, "negative": 0}, **NO_OUTCOME)
+    assert data.account.read.total == 4
 
 
 def test_counts_in_a_column_for_each_class(read):

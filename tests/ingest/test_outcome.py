@@ -37,7 +37,7 @@ def test_classes(read, by_class, labels, keys, positives, negatives):
         (["case", "control", "control", "unsure"], {}, "row 5: a third outcome value ('unsure')"),
         (["case", "control", "other"], {"negative": "control"}, "row 4: a third outcome value ('other')"),
         (["1", "2"], {"positive": None}, "Set `positive`"),
-        (["0", "1", "2"], {"positive": None}, "Set `positive`"),
+        (["0", "1", "2"], {"positive": None}, "row 4: a third outcome value ('2')"),
         (["T", "N"], {"positive": None}, "Set `positive`"),
         (["1", "2"], {"positive": True}, "never 'yes'"),
         (["cases", "controls"], {}, "Did you mean 'cases'?"),

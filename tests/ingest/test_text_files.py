@@ -148,6 +148,28 @@ def test_refused(refusal, content, words):
     assert words in refusal(content)
 
 
+@pytest.mark.parametrize(
+    ("header", "usual", "split"),
+    [
+        ("status,level,seen by", "control,2.5,", "case,1,5"),
+        ("status,level,", "control,2,", "case,<0,5"),
+        ("status,level,note", "control,2,5", "case,1,5"),
+        ("status,level,sex,why", "control,2,F", "case,1,5,M"),
+        ("status,weight,level,why,who", "control,61.5,2", "case,70,5,3"),
+        ("status,level,days", "control,950.5,", "case,1,200.5"),
+    ],
+)
+def test_a_comma_that_spills_into_an_empty_column(refusal, header, usual, split):
+    # The long table puts the row past those that are searched for the header.
+    assert "seems to have split a number" in refusal("\n".join([header, *[usual] * 249, split, usual]))
+
+
+def test_a_column_with_few_numbers_is_no_spill(read):
+    assert read("status,level,days\n" + "control,2,\n" * 9 + "case,4,30\n").account.rows == 10
+    assert read("status,level,days\n" + "control,2.5,\n" * 9 + "case,4,30\ncase,4.5,9\n").account.rows == 11
+    assert read("status,level,note\ncontrol,2.5,\ncase,4,30\n", decimal="point").account.rows == 2
+
+
 def test_all_problems_at_once_with_the_rows_of_the_file(refusal, tmp_path):
     content = "sep=,\nTitle\n\nstatus,level\ncase,1\n\ncontrol,4.l\nunsure,2\ncontrol,1,5\ncontrol,x\n"
     message = refusal(content, markers=["level", "crp"])

@@ -21,6 +21,7 @@ from rocanalysis.ingest import arrow, grid
 from rocanalysis.ingest.arrow import Indices
 from rocanalysis.ingest.cells import Cells, from_text
 from rocanalysis.ingest.findings import rows_text
+from rocanalysis.ingest.formats.split_numbers import split_numbers
 from rocanalysis.ingest.formats.text import read_text
 from rocanalysis.ingest.limits import check_shape
 from rocanalysis.ingest.table import NameIndex, Table
@@ -82,7 +83,11 @@ def read_delimited(path: Path, keys: DataKeys, wanted: Sequence[str]) -> Table:
     if guessed:
         reading.append("The file does not state its encoding: if accented letters look wrong, set `encoding`.")
     table = Table(path.name, names, load, rows, reading, _USUAL_DECIMAL.get(head.separator), problems, guessed)
-    return grid.tidy(table, head.rows[: head.header], wanted)
+    table = grid.tidy(table, head.rows[: head.header], wanted)
+    if head.separator == "," and keys.decimal != ".":
+        used = {place for name in wanted for place in table.index.find(name)}
+        table.problems.extend(split_numbers(table, used, len(head.rows[head.header])))
+    return table
 
 
 def _open(path: Path, keys: DataKeys, wanted: Sequence[str]) -> tuple[_Head, list[str], pa.Buffer, str]:

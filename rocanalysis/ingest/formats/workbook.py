@@ -28,7 +28,8 @@ def read_workbook(path: Path, keys: DataKeys, wanted: Sequence[str]) -> Table:
         facts = inspect_archive(path) if zipfile.is_zipfile(path) else {}
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
             sheet = _choose_sheet(book, keys.sheet, wanted, path.name)
-            rows = _values(sheet, facts.get(sheet.name, SheetFacts()), path.name)
+            known = facts.get(sheet.name, SheetFacts())
+            rows = _values(sheet, known, path.name)
     except calamine.PasswordError:
         raise InputError(f"{path.name} is protected by a password. Save a copy without one.") from None
     except _DAMAGE:
@@ -45,7 +46,8 @@ def read_workbook(path: Path, keys: DataKeys, wanted: Sequence[str]) -> Table:
         return from_values(cell.value if isinstance(cell, calamine.CellError) else cell for cell in column)
 
     numbers = np.arange(header + 2, len(rows) + 1)
-    table = Table(path.name, head[header], load, numbers, [f"Read from the workbook's sheet '{sheet.name}'."])
+    reading = [f"Read from the workbook's sheet '{sheet.name}'."]
+    table = Table(path.name, head[header], load, numbers, reading, summing_rows=known.summing_rows)
     return grid.tidy(table, head[:header], wanted)
 
 

@@ -1,4 +1,4 @@
-"""What the workbook library does not tell: a sheet's size before loading it, uncalculated formulas, ODS merges."""
+"""What the workbook library does not tell: a sheet's size before loading it, its formulas, ODS merges."""
 
 import re
 import zipfile
@@ -17,6 +17,7 @@ Place = tuple[int, int]
 class SheetFacts:
     uncalculated: list[Place] = field(default_factory=list)
     merged: list[tuple[Place, Place]] = field(default_factory=list)
+    summing_rows: frozenset[int] = frozenset()
 
 
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -24,6 +25,8 @@ _ODS_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _BOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
 _FORMULA = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"([^>]*)><f[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*)</v>)?')
+_SUMMING = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^>]*><f[^>]*>[^<]*?(?<![A-Z])\$?\1\$?\d+:\$?\1\$?\d')
+_ODS_RANGE = re.compile(rb"\[\.\$?([A-Z]{1,3})\$?\d+:\.\$?\1\$?\d")
 _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d+)"')
 
 
@@ -45,6 +48,7 @@ def inspect_archive(path: Path) -> dict[str, SheetFacts]:
 def _inspect_ods(content: IO[bytes], file: str) -> dict[str, SheetFacts]:
     facts = {}
     merged: list[tuple[Place, Place]] = []
+    summing: set[int] = set()
     top = width = 0
     for _, element in ElementTree.iterparse(content):
         if element.tag == f"{_ODS}table-row":
@@ -52,6 +56,8 @@ def _inspect_ods(content: IO[bytes], file: str) -> dict[str, SheetFacts]:
             for cell in element:
                 if (height := int(cell.get(f"{_ODS}number-rows-spanned", 1))) > 1:
                     merged.append(((top, column), (top + height - 1, column)))
+                if column + 1 in map(_column_number, _ODS_RANGE.findall(cell.get(f"{_ODS}formula", "").encode())):
+                    summing.add(top + 1)
                 column += int(cell.get(f"{_ODS}number-columns-repeated", 1))
                 if cell.get(_ODS_VALUE_TYPE):
                     width = max(width, column)
@@ -59,8 +65,8 @@ def _inspect_ods(content: IO[bytes], file: str) -> dict[str, SheetFacts]:
             top = bottom
             element.clear()
         elif element.tag == f"{_ODS}table":
-            facts[element.get(f"{_ODS}name", "")] = SheetFacts(merged=merged)
-            merged, top, width = [], 0, 0
+            facts[element.get(f"{_ODS}name", "")] = SheetFacts(merged=merged, summing_rows=frozenset(summing))
+            merged, summing, top, width = [], set(), 0, 0
     return facts
 
 
@@ -76,7 +82,7 @@ def _inspect_xlsx(archive: zipfile.ZipFile, file: str) -> dict[str, SheetFacts]:
         if part in archive.namelist():
             content = archive.read(part)
             _check_extent(content, file)
-            facts[sheet.get("name", "")] = SheetFacts(uncalculated=_uncalculated(content, never_calculated))
+            facts[sheet.get("name", "")] = _formulas(content, never_calculated)
     return facts
 
 
@@ -92,11 +98,12 @@ def _check_extent(content: bytes, file: str) -> None:
     check_sheet(last_row, max(map(_column_number, columns), default=0), file)
 
 
-def _uncalculated(content: bytes, never_calculated: bool) -> list[Place]:
+def _formulas(content: bytes, never_calculated: bool) -> SheetFacts:
     if b"</f>" not in content:
-        return []
-    return [
+        return SheetFacts()
+    uncalculated = [
         (int(row) - 1, _column_number(column) - 1)
         for column, row, attributes, result in _FORMULA.findall(content)
         if (not result and b't="str"' not in attributes) or (never_calculated and result == b"0")
     ]
+    return SheetFacts(uncalculated, summing_rows=frozenset(int(row) for _, row in _SUMMING.findall(content)))
