@@ -78,15 +78,15 @@ def _clusters_by_status(cluster: Identifiers, is_positive: Mask) -> ByStatus:
 def _check_classes(selection: Selection, accounts: dict[str, MarkerAccount], source: Source) -> None:
     findings, outcome = source.findings, selection.outcome
     kept = selection.classes.of(selection.kept)
-    if kept.unknown or (findings.problems and selection.exclusions):
+    if kept.unknown or source.table.problems or (findings.problems and selection.exclusions):
         return  # A class may be lacking only because of what has been refused already.
+    lost = "; ".join(f"{step.reason}: {step.excluded.total:,}" for step in selection.exclusions)
+    after = f" after the exclusions ({lost})" if lost else ""
     if not (kept.positive and kept.negative):
         lacking = "negatives" if kept.positive else "positives" if kept.negative else "subjects"
-        lost = "; ".join(f"{step.reason}: {step.excluded.total:,}" for step in selection.exclusions)
         findings.refuse_column(
             outcome.cells,
-            f"leaves no {lacking}{f' after the exclusions ({lost})' if lost else ''}. "
-            "A study needs both classes: check the file, `positive` and any conditions.",
+            f"leaves no {lacking}{after}. A study needs both classes: check the file, `positive` and any conditions.",
         )
         return
     lacks = {
@@ -96,7 +96,7 @@ def _check_classes(selection: Selection, accounts: dict[str, MarkerAccount], sou
     }
     if len(lacks) == len(accounts) and not findings.problems:
         findings.problems += [
-            f"Marker '{name}': no {lacking} has a result. A study needs both classes."
+            f"Marker '{name}': no {lacking} has a result{after}. Each result needs its outcome in the same row."
             for name, lacking in lacks.items()
         ]
     findings.cautions += [

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from rocanalysis.ingest import arrow
 from rocanalysis.ingest.arrow import Indices, Mask
+from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.findings import rows_text
 from rocanalysis.ingest.labels import MISSING_WORDS
 from rocanalysis.ingest.table import NameIndex, Table
@@ -78,7 +79,12 @@ def tidy(table: Table, above: Rows, wanted: Sequence[str]) -> Table:
         units = _units_row(table, filled, used[0])
         footer, doubts = _footer(table, filled, used[0])
         dropped[units] = dropped[footer] = True
-        skipped |= {("row", " of units"): len(units), ("row", " of totals or notes at the end"): len(footer)}
+        subtotals, like_subjects = _subtotals(table, ~dropped, used[0])
+        dropped |= subtotals
+        doubts = doubts or _summary_doubt(table.rows[like_subjects])
+        skipped["row", " of units"] = len(units)
+        skipped["row", " of subtotals"] = int(subtotals.sum())
+        skipped["row", " of totals or notes at the end"] = len(footer)
     skipped["empty row", ""] = int(empty[: filled.max(initial=0)].sum())
     notes = [f"Skipped {counted(rows, noun)}{which}." for (noun, which), rows in skipped.items() if rows]
     table = table.take(~dropped)
@@ -116,13 +122,16 @@ def _repeated_headers(table: Table, used: Sequence[int]) -> Mask:
 
 
 def _units_row(table: Table, filled: Indices, outcome: int) -> list[int]:
-    """A first row with no outcome, whose every word stands above a number."""
-    (status, *first), (_, *second) = _row_texts(table, filled[:2], [outcome, *_examined_columns(table)])
+    """A first row whose every word stands above a number."""
+    (status, *first), (next_status, *second) = _row_texts(table, filled[:2], [outcome, *_examined_columns(table)])
     # A dash is the unit of a pure number.
     absent = MISSING_WORDS - {"-"}
     words = [(cell, below) for cell, below in zip(first, second, strict=True) if fold(cell) not in absent]
     is_units = words and all(looks_numeric(below) and not looks_numeric(cell) for cell, below in words)
-    return [int(filled[0])] if is_units and status in ("", "-") else []
+    is_legend = (
+        len(words) > 1 and looks_numeric(next_status) and not looks_numeric(status) and fold(status) not in absent
+    )
+    return [int(filled[0])] if is_units and (status in ("", "-") or is_legend) else []
 
 
 def _examined_columns(table: Table) -> range:
@@ -150,9 +159,30 @@ def _footer(table: Table, filled: Indices, outcome: int) -> tuple[Indices, list[
         # Max alone may be a name, but not with Min, with a mean or under an empty row.
         is_set_off = last[reached - 1] - 1 not in filled[-_FOOT_ROWS - 1 :]
         if like_subjects and (has_summary or len(like_subjects) > 1 or is_set_off):
-            rows = rows_text(table.rows[last[like_subjects]])
-            return last[:reached], [f"There seems to be a summary in {rows}. Delete it, or move a subject higher up."]
+            return last[:reached], _summary_doubt(table.rows[last[like_subjects]])
     return last[:length], []
+
+
+def _subtotals(table: Table, kept: Mask, outcome: int) -> tuple[Mask, Mask]:
+    """Rows such as 'Mean of controls' among numbered subjects: those with no outcome, and those with one."""
+    first = table.load(0)
+    named = kept & arrow.matches(first.text, rf"(?i)^({_SUMMARY.pattern}|{_STATISTIC.pattern})( |$)")
+    if not named.any() or outcome == 0 or not is_numbered(first)[kept & ~named].all() or 2 * named.sum() > kept.sum():
+        return np.zeros_like(kept), np.zeros_like(kept)
+    is_sure = arrow.matches(first.text, rf"(?i)^{_SUMMARY.pattern}( |$)")
+    named &= (named & is_sure).any()
+    empty = table.load(outcome).is_empty()
+    return named & empty, named & ~empty
+
+
+def is_numbered(cells: Cells) -> Mask:
+    numbered: Mask = arrow.matches(cells.text, r"\d") | ~np.isnan(cells.stored_numbers())
+    return numbered
+
+
+def _summary_doubt(rows: Indices) -> list[str]:
+    fix = "Delete it or, if it is a subject, rename it."
+    return [f"There seems to be a summary in {rows_text(rows)}. {fix}"] if len(rows) else []
 
 
 def _times(table: Table, column: int, text: str) -> int:

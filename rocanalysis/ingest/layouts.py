@@ -83,7 +83,7 @@ def _stack(source: Source, classes: ClassColumns, stacked: str) -> Source:
     held = [part[name] for part, name in zip(parts, names, strict=True)]
     for cells in held if stacked != COUNT else ():
         refuse_summary_in(cells, source)
-    columns[stacked] = replace(concatenate(held), name="' or '".join(names))
+    columns[stacked] = replace(concatenate(held), name="' or '".join(names), absent=any(cells.absent for cells in held))
     is_positive = np.repeat([float(name in classes.positive) for name in names], list(map(len, held)))
     columns[CLASS] = replace(columns[stacked], text=arrow.blanks(len(is_positive)), numbers=is_positive)
     what = "counts" if stacked == COUNT else "results"

@@ -6,11 +6,11 @@ from math import inf
 
 import numpy as np
 
-from rocanalysis.ingest import arrow
 from rocanalysis.ingest.arrow import Floats, Indices, Mask
 from rocanalysis.ingest.categories import categorise
 from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.findings import Findings, rows_text
+from rocanalysis.ingest.grid import is_numbered
 from rocanalysis.ingest.numeric import scan
 from rocanalysis.ingest.table import Source
 from rocanalysis.words import counted
@@ -86,7 +86,7 @@ def _is_set_off(rows: Indices, start: int, summing_rows: frozenset[int]) -> bool
 def _lacks_name(first: Cells, start: int) -> bool:
     """Whether the first column, which names or numbers the rows above, is empty here or has a mere word."""
     empty = first.is_empty()
-    numbered = arrow.matches(first.text, r"\d") | ~np.isnan(first.stored_numbers())
+    numbered = is_numbered(first)
     is_blank = empty[start:].all() and not empty[:start].any()
     return bool(is_blank or (not numbered[start:].any() and numbered[:start].mean() > 0.9))
 

@@ -51,6 +51,7 @@ def test_refused(refusal, content, words):
 
 def test_zip_archive_is_not_called_damaged(refusal):
     assert "Unpack" in refusal(b"PK\x03\x04", name="data.zip")
+    assert "Export the table" in refusal(b"PK\x03\x04", name="data.numbers")
 
 
 def test_spss_leaves_out_the_zero(read, by_class):

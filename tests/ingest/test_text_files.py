@@ -38,10 +38,14 @@ SAME = {
     "spaces and case": CLEAN.replace(",", " ,\u00a0").replace("status", "STATUS").replace("3 ,\u00a0case", "3,Case."),
     "space before quotes": CLEAN.replace(",case", ', "case"').replace("id,status", 'id, "status"'),
     "row names of R": '"status" "level"\n"1" "case" 2.5\n"2" "control" 1.25\n"3" "case" 1200.5\n"4" "control" -3\n',
+    "named rows of R": '"status" "level"\n"a" "case" 2.5\n"b" "control" 1.25\n"c" "case" 1200.5\n"d" "control" -3\n',
     "totals": CLEAN + "Total,,1201.25\n",
     "statistics and notes": CLEAN + "\nSD,,600\nMean:,,300.3\nn,,4\n* measured twice\nSource: ward 3, in January\n",
     "repeated header": CLEAN.replace("\n3", "\n\ufeffid,status,level\n3"),
     "padded with NUL": CLEAN.replace("1,case", "1,case\0"),
+    "padded with several NULs": CLEAN.replace("\n", "\0\0\0\n"),
+    "another code page in an unused column": CLEAN.replace("id", "患者、ü").encode("cp932", "replace"),
+    "subtotals": CLEAN.replace("\n3", "\nMean of ward 1,,1.9\nSD,,0.9\n3"),
     "dashes for units": "id,status,level\n-,,-\n" + ROWS,
     "units": "id,status,level\n,,mg/l\n" + ROWS,
     "remarks on some rows": "id,status,level,note\n" + ROWS.replace("1.25", '1.25,"fever, cough,\nthen 5"" rash"'),
@@ -115,6 +119,14 @@ def test_a_first_row_with_no_outcome_is_not_taken_for_units(read):
     assert data.account.read.unknown == 1
 
 
+def test_units_under_a_coded_outcome(read):
+    assert read("status,level\n0/1,mg/l\n1,2\n0,1\n", positive=None).account.rows == 2
+
+
+def test_total_may_be_a_category(read):
+    assert read("operation,status,level\ntotal,case,2\npartial,control,1\npartial,case,3\n").account.rows == 3
+
+
 def test_initials_are_not_a_statistic(read):
     assert read(CLEAN + "SD,case,7\n").account.kept.positive == 3
 
@@ -126,6 +138,16 @@ REFUSED = {
     "shifted into an empty column": (NOTED + "5,case,1,5,\n", "more cells in row 6"),
     "lost cell": ("status,age,level,crp\ncase,50,2,9\ncontrol,1,8\n", "fewer cells in row 3"),
     "lost cell before an unused number": ("status,level,crp\ncase,2,9\ncontrol,8\n", "fewer cells in row 3"),
+    "a comma in a name": (
+        "status,weight, kg,level,crp,note\ncase,70,2,9,\ncontrol,61,1,8,\n",
+        "name that contains commas",
+    ),
+    "a space in a name": (
+        "status body weight level crp note\ncase 70 2 9 a\ncontrol 61 1 8 a b\n",
+        "fewer cells in row 2",
+    ),
+    "subtotal with an outcome": (CLEAN.replace("\n3", "\nMean,case,2.5\n3"), "summary in row 4"),
+    "outcome in other rows": ("status,level\ncase,\n,2\ncontrol,\n,1\n", "(outcome missing: 2). Each result needs"),
     "open quote to the end": (NOTED.replace("1.25,ok", '1.25,"ok'), "row 3 opens a quotation mark"),
     "open quote in the first column": (NOTED.replace("2,control", '"2,control'), "row 3 opens a quotation mark"),
     "ditto marks": (NOTED.replace("25,ok", '25,"').replace("0.5,ok", '0.5,"'), "row 3 opens a quotation mark"),
@@ -155,7 +177,7 @@ def test_refused(refusal, content, words):
         ("status,level,", "control,2,", "case,<0,5"),
         ("status,level,note", "control,2,5", "case,1,5"),
         ("status,level,sex,why", "control,2,F", "case,1,5,M"),
-        ("status,weight,level,why,who", "control,61.5,2", "case,70,5,3"),
+        ("status,weight,level,why", "control,61.5,2", "case,70,5,3"),
         ("status,level,days", "control,950.5,", "case,1,200.5"),
     ],
 )

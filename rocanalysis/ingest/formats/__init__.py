@@ -10,6 +10,11 @@ from rocanalysis.ingest.table import Table
 
 _STATISTICAL = {".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"}
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".ods"}
+_OTHER_FORMATS = {
+    **dict.fromkeys((".zip", ".7z", ".rar", ".bz2", ".xz"), "Unpack it, and name the data file in it."),
+    **dict.fromkeys((".numbers", ".rds", ".rdata", ".rda", ".omv", ".jasp"), "Export the table as CSV."),
+    **dict.fromkeys((".pdf", ".docx", ".doc", ".json"), "Put the table in a spreadsheet."),
+}
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKUP_SIGNATURES = (b"<htm", b"<!do", b"<tab", b"<?xm")
 
@@ -40,8 +45,8 @@ def _open(path: Path, keys: DataKeys, wanted: Sequence[str], catalog: Path | Non
     with path.open("rb") as file:
         signature = file.read(4)
     suffix = path.suffix.lower()
-    if suffix == ".zip":
-        raise InputError(f"{path.name} is a zip archive. Unpack it, and name the data file in it.")
+    if fix := _OTHER_FORMATS.get(suffix):
+        raise InputError(f"{path.name} is in a format that is not read. {fix}")
     if signature.lower() in _MARKUP_SIGNATURES:
         raise InputError(f"{path.name} is a web page or XML. Open it in a spreadsheet program and save it as .xlsx.")
     # Laboratory systems give text files the name .xls, so the contents decide where they can.

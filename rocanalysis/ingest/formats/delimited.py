@@ -20,7 +20,7 @@ from rocanalysis.errors import InputError
 from rocanalysis.ingest import arrow, grid
 from rocanalysis.ingest.arrow import Indices
 from rocanalysis.ingest.cells import Cells, from_text
-from rocanalysis.ingest.findings import rows_text
+from rocanalysis.ingest.findings import Findings, rows_text
 from rocanalysis.ingest.formats.split_numbers import split_numbers
 from rocanalysis.ingest.formats.text import read_text
 from rocanalysis.ingest.limits import check_shape
@@ -77,6 +77,9 @@ def read_delimited(path: Path, keys: DataKeys, wanted: Sequence[str]) -> Table:
     for place in range(len(head.rows[head.header]), len(names)):
         if not names[-1] and (filled := ~load(place).is_empty()).any():
             problems.append(_ragged(rows[filled], "more", head.separator))
+            if filled.all():
+                # The names may all stand over the wrong columns, so nothing else can be judged.
+                Findings(path.name, problems).stop_if_refused()
     separated_by = _SEPARATORS.get(head.separator, f"'{head.separator}'")
     reading = [f"Read as text in {encoding}, with {separated_by} between the columns."]
     guessed = "" if keys.encoding or encoding.startswith("UTF") else encoding
@@ -130,8 +133,10 @@ def _names(head: _Head, lines: list[str]) -> list[str]:
     if not widths or min(widths) <= len(names):
         return names
     below = [line for line in lines[head.header_lines : head.header_lines + 20] if line]
-    numbered = lines[head.header_lines - 1].startswith('"') and all(re.match(r'"\d+"', line) for line in below)
-    if numbered and set(widths) == {len(names) + 1} and any(row[-1] for row in head.body):
+    # Between commas, the extra cell could also be half of a number.
+    row_name = r'"\d+"' if head.separator == "," else '"'
+    are_named = lines[head.header_lines - 1].startswith('"') and all(re.match(row_name, line) for line in below)
+    if are_named and set(widths) == {len(names) + 1} and any(row[-1] for row in head.body):
         return ["", *names]
     return names + [""] * (min(widths) - len(names))
 
@@ -181,6 +186,9 @@ def _read_body(
         return table.columns, rows + offset, []
     index = NameIndex(names)
     needed = 1 + max([*head.numeric_columns(), *(place for name in wanted for place in index.find(name))] or [0])
+    # If no row reaches the last name, a separator may have split an earlier one. Spaces can hide any cell.
+    if separator == " " or not any(arrow.matches(column.combine_chunks(), ".").any() for column in table.columns):
+        needed = max(place + 1 for place, name in enumerate(names) if name.strip() or not place)
     padded: dict[int, str] = {}
     faults: dict[str, list[int]] = {}
     for number, text in ragged.items():
@@ -223,7 +231,8 @@ def _ragged(rows: Indices, fault: str, separator: str) -> str:
     signs = _SEPARATORS.get(separator, f"'{separator}'")
     fixes = {
         "more": f"Name every column, even R's row names, and put any cell that contains {signs} in double quotes.",
-        "fewer": "Give every row a cell for each column, even an empty one. The file may also be cut short.",
+        "fewer": f"Give every row a cell for each column, even an empty one, and put any name that contains {signs} "
+        "in double quotes. The file may also be cut short.",
     }
     return f"There are {fault} cells in {rows_text(rows)} than in the header. {fixes[fault]}"
 

@@ -16,8 +16,8 @@ from rocanalysis.ingest.limits import MAX_BYTES, check_limit
 
 # Given every encoding that it knows, the library misreads small files.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1252", "cp1253"]
-_WORDS = re.compile(rb"(?:^.)?[^\x05-\x1f\d.,;|]+")
-"""Each break becomes one space, and never the first byte, so that the pairs of UTF-16 stay aligned."""
+_BREAKS = re.compile(rb"(?:[\x05-\x1f\d.,;|]|\0\0+)+")
+"""In UTF-16 each is one byte, which one space replaces, so the pairs stay aligned."""
 _CHUNK = 1 << 24
 
 
@@ -42,7 +42,7 @@ def _wording(content: bytes) -> bytes:
     """
     lines = io.BytesIO(content)
     telling = [*islice(lines, 5), *islice(filterfalse(bytes.isascii, lines), 1000)]
-    return b" ".join(dict.fromkeys(_WORDS.findall(b"".join(telling))))
+    return b" ".join(dict.fromkeys(_BREAKS.split(b"".join(telling))))
 
 
 def read_text(path: Path, declared: str | None) -> tuple[bytes, str]:
@@ -51,7 +51,7 @@ def read_text(path: Path, declared: str | None) -> tuple[bytes, str]:
     encoding = declared or chardet.detect(_wording(content), include_encodings=_ENCODINGS)["encoding"] or ""
     try:
         name = codecs.lookup(encoding).name.upper().removesuffix("-SIG").replace("ASCII", "UTF-8")
-        return content.decode(encoding).removeprefix("\ufeff").encode(), name
+        return content.decode(encoding, "strict" if declared else "replace").removeprefix("\ufeff").encode(), name
     except (LookupError, UnicodeError):
         raise InputError(
             f"{path.name} is not text in {declared or 'a usual encoding'}, nor a table in a known format. "
