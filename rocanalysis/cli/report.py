@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import shlex
+import sys
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -67,7 +68,9 @@ def _report(options: argparse.Namespace) -> int:
     from rocanalysis.config.load import RESERVED_NAMES
 
     if not options.data.is_file():
-        raise InputError(f"{options.data}: there is no such file.")
+        from rocanalysis.ingest.formats import check_file
+
+        check_file(options.data, f" It was looked for in {options.data.parent.absolute()}.")
     study = _study(options)
     name = folder_name(Path(options.data.name.removesuffix(".gz")).stem)
     name += "-study" * (name.casefold() in RESERVED_NAMES)
@@ -81,6 +84,8 @@ def _report(options: argparse.Namespace) -> int:
     keys = config(options.data.name) | {"base_dir": str(options.data.parent.absolute())}
     outcome = run_workflow({"config_file": None, **keys}, out, formats, options)
     status = summarise(outcome, quiet=options.quiet)
+    if name in outcome.failures and (named := _options_named(outcome.failures[name].message)):
+        print(f"\nOn the command line: {', '.join(named)}", file=sys.stderr)
     # After a refusal the config is a start for a fix, but must not replace that of a good report.
     if name in outcome.studies and not (name in outcome.failures and outcome.studies[name].reports):
         saved = save_config(config(relative(options.data, out)), out, name)
@@ -88,6 +93,12 @@ def _report(options: argparse.Namespace) -> int:
             again = ["rocanalysis", "run", str(saved), *(["--out", str(out)] if options.out else [])]
             print(f"\nThe config is saved. To go further, edit it and run: {shlex.join(again)}")
     return status
+
+
+def _options_named(message: str) -> list[str]:
+    """The options for the config keys that a message recommends."""
+    keys = (key for key in _PASSED_ON if f"`{key}`" in message or f"`{key}:" in message)
+    return [f"`{key}` is --{key.removesuffix('s')}" for key in keys]
 
 
 def _study(options: argparse.Namespace) -> dict[str, Any]:

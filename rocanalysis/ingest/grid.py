@@ -20,6 +20,8 @@ Rows = Sequence[Sequence[str]]
 
 HEAD_ROWS = 200
 """The header is looked for in this many rows."""
+HAND_MADE_ROWS = 50_000
+"""A longer table is not searched for subtotals, nor for a summary with no label."""
 _FOOT_ROWS = 30
 _EXAMINED_COLUMNS = 50
 _NUMBER = re.compile(r"[<>≤≥=\s]*[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?%?")
@@ -165,12 +167,13 @@ def _footer(table: Table, filled: Indices, outcome: int) -> tuple[Indices, list[
 
 def _subtotals(table: Table, kept: Mask, outcome: int) -> tuple[Mask, Mask]:
     """Rows such as 'Mean of controls' among numbered subjects: those with no outcome, and those with one."""
-    first = table.load(0)
+    first, nothing = table.load(0), np.zeros_like(kept)
+    if outcome == 0 or len(kept) > HAND_MADE_ROWS:
+        return nothing, nothing
     named = kept & arrow.matches(first.text, rf"(?i)^({_SUMMARY.pattern}|{_STATISTIC.pattern})( |$)")
-    if not named.any() or outcome == 0 or not is_numbered(first)[kept & ~named].all() or 2 * named.sum() > kept.sum():
-        return np.zeros_like(kept), np.zeros_like(kept)
-    is_sure = arrow.matches(first.text, rf"(?i)^{_SUMMARY.pattern}( |$)")
-    named &= (named & is_sure).any()
+    has_summary = (named & arrow.matches(first.text, rf"(?i)^{_SUMMARY.pattern}( |$)")).any()
+    if not (has_summary and is_numbered(first)[kept & ~named].all() and 2 * named.sum() < kept.sum()):
+        return nothing, nothing
     empty = table.load(outcome).is_empty()
     return named & empty, named & ~empty
 

@@ -118,15 +118,16 @@ class Candidate(NamedTuple):
 
 def candidate_columns(path: Path, keys: DataKeys) -> list[Candidate]:
     """The columns that could be markers: numbers, or a few categories that `levels` could rank."""
-    roles = [keys.outcome, keys.count, keys.id, keys.cluster]
+    roles = [keys.outcome, keys.count, keys.id, keys.cluster, keys.long.marker if keys.long else None]
     if by_class := keys.count_columns:
         roles += [*by_class.positive, *by_class.negative]
     wanted = [name for name in roles if name]
-    table = open_table(path, keys, wanted + ([keys.long.marker] if keys.long else []), Path())
+    table = open_table(path, keys, wanted, Path())
     source = Source(table, keys, Findings(table.file), {})
+    named = {name: table.column(name, source.findings) for name in wanted}
+    source.findings.stop_if_refused()
     if keys.long:
-        found = categorise(table.column(keys.long.marker, source.findings))
-        source.findings.stop_if_refused()
+        found = categorise(named[keys.long.marker])
         rows = np.bincount(found.index).tolist()
         return [Candidate(name, counted(n, "row")) for name, n in zip(found.names, rows, strict=True) if name]
     taken = {place for name in wanted for place in table.index.find(name)}

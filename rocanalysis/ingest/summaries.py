@@ -10,13 +10,11 @@ from rocanalysis.ingest.arrow import Floats, Indices, Mask
 from rocanalysis.ingest.categories import categorise
 from rocanalysis.ingest.cells import Cells
 from rocanalysis.ingest.findings import Findings, rows_text
-from rocanalysis.ingest.grid import is_numbered
+from rocanalysis.ingest.grid import HAND_MADE_ROWS, is_numbered
 from rocanalysis.ingest.numeric import scan
 from rocanalysis.ingest.table import Source
 from rocanalysis.words import counted
 
-_MOST_ROWS = 50_000
-"""A longer table is not finished by hand."""
 _EXAMINED_COLUMNS = 10
 _FOOT_ROWS = 6
 _LEAST_ABOVE = 4
@@ -31,7 +29,7 @@ _FIX = "the sum, the mean or another statistic of the rows above. Delete it or, 
 
 def without_summary(source: Source, key: str) -> Source:
     """Skip a summary that has no valid value in the column `key`, and refuse one that could pass for a subject."""
-    if not _LEAST_ABOVE < len(source) <= _MOST_ROWS:
+    if not _LEAST_ABOVE < len(source) <= HAND_MADE_ROWS:
         return source
     table, cells = source.table, source.columns[key]
     columns = [_numbers(held, source) for held in list(source.columns.values())[:_EXAMINED_COLUMNS]]
@@ -51,7 +49,7 @@ def without_summary(source: Source, key: str) -> Source:
 
 def refuse_summary_in(cells: Cells, source: Source) -> None:
     """For one class's column of results, without its empty cells."""
-    if len(cells) > _MOST_ROWS:
+    if len(cells) > HAND_MADE_ROWS:
         return
     for start, chances in _candidates([_numbers(cells, source)], np.arange(len(cells))):
         if _is_summary(chances, is_apart=_is_set_off(cells.rows, start, source.table.summing_rows)):

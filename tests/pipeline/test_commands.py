@@ -84,6 +84,11 @@ def test_report_takes_any_text_as_text_and_saves_a_config_that_runs(project):
     assert "(up to date)" in project.run("run", saved, "--out", out)
 
 
+def test_report_names_the_option_for_a_key_that_a_refusal_recommends(project):
+    printed = project.run("report", "patients.csv", "--outcome", "dx", "--marker", "pct", status=2)
+    assert "`positive` is --positive" in printed
+
+
 def test_report_never_overwrites_an_edited_config(tmp_path):
     config = {"studies": {"a": {"data": "a.csv", "outcome": "on", "positive": ["1e3", "010"], "markers": ["NO"]}}}
     first = save_config(config, tmp_path, "a")
@@ -99,6 +104,8 @@ def test_report_never_overwrites_an_edited_config(tmp_path):
     [
         ("report patients.csv --outcome dx", "pct  numeric"),
         ("report patients.csv", "--outcome"),
+        ("report patients.csv --outcome dxs", "no column 'dxs'"),
+        ("report patient.csv --outcome dx", "Did you mean 'patients.csv'?"),
         ("report absent.csv --outcome dx --marker pct", "absent.csv"),
         ("report patients.csv --outcome dx --marker pct --marker pct:lower", "twice"),
         ("run absent.yaml", "absent.yaml"),

@@ -19,13 +19,12 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKUP_SIGNATURES = (b"<htm", b"<!do", b"<tab", b"<?xm")
 
 
-def check_file(path: Path) -> None:
+def check_file(path: Path, advice: str = " A path in a config is relative to the config file.") -> None:
     if path.is_dir():
         raise InputError(f"{path.name} is a folder. Name the data file in it.")
     if not path.is_file():
         neighbours = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
-        hint = suggestion(path.name, neighbours) or " A path in a config is relative to the config file."
-        raise InputError(f"{path.name}: there is no such file.{hint}")
+        raise InputError(f"{path.name}: there is no such file.{suggestion(path.name, neighbours) or advice}")
     check_limit(path.stat().st_size, MAX_BYTES, "bytes", path.name)
 
 

@@ -11,6 +11,7 @@ from rocanalysis.ingest.table import Table
 from rocanalysis.words import fold
 
 _REMARKS = re.compile(r"|notes?|comments?|remarks?|poznámk[ay]|uwagi|bemerkung(en)?|commentaires?|observaciones")
+_FURTHER_COLUMNS = 200
 _RARE = 0.02
 
 
@@ -27,7 +28,7 @@ def split_numbers(table: Table, used: Collection[int], width: int) -> list[str]:
     def mostly(cells: Mask) -> bool:
         return bool(2 * cells.sum() > len(cells))
 
-    spare = width
+    spare = width = min(width, max(used, default=0) + _FURTHER_COLUMNS)
     while spare > 1 and (is_for_remarks(spare - 1) or mostly(table.load(spare - 1).is_empty())):
         spare -= 1
     if spare == width or not (spilled := ~table.load(spare).is_empty()).any():

@@ -36,12 +36,14 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _wording(content: bytes) -> bytes:
-    """The words of the first lines and of those with accents, once each.
+    """The words of the lines that are not plain ASCII, once each.
 
     The library is made for prose: a table's numbers and repeats would drown the few letters that tell.
     """
     lines = io.BytesIO(content)
-    telling = [*islice(lines, 5), *islice(filterfalse(bytes.isascii, lines), 1000)]
+    # UTF-16 with no mark passes for ASCII, but for its NULs.
+    telling = [line for line in islice(lines, 1) if b"\0" in line or not line.isascii()]
+    telling += islice(filterfalse(bytes.isascii, lines), 1000)
     return b" ".join(dict.fromkeys(_BREAKS.split(b"".join(telling))))
 
 
