@@ -18,7 +18,7 @@ from rocanalysis.words import counted
 _EXAMINED_COLUMNS = 10
 _FOOT_ROWS = 6
 _LEAST_ABOVE = 4
-_DECIMALS = 9
+_DIGITS = 10
 _CHANCE_TO_REFUSE = 1e-5
 _CHANCE_TO_SKIP = 1e-2
 """Such rows could not be analysed anyway, so a mistake costs little."""
@@ -121,18 +121,18 @@ def _chance(value: float, above: Floats) -> float:
     above = above[np.isfinite(above)]
     if len(above) < _LEAST_ABOVE or not np.isfinite(value):
         return inf
-    decimals = next((places for places in range(_DECIMALS) if np.round(value, places) == value), _DECIMALS)
-    step = max(10.0**-decimals, abs(value) * 10.0**-_DECIMALS)
+    decimals = len(np.format_float_positional(value, _DIGITS, fractional=False, trim="-").partition(".")[2])
+    step = 10.0**-decimals
     total, count = above.sum(), len(above)
     statistics = np.array([total, count, above.mean(), np.median(above), above.std(ddof=1), above.min(), above.max()])
-    if not (np.abs(statistics - value) <= step * 0.501).any():
+    if not (np.abs(statistics - value) <= step * 0.501 + abs(value) * 10.0**-_DIGITS).any():
         return inf
     if value > 2 * above.max() > 0 and np.isclose(value, total, rtol=1e-4, atol=0):
         return 0
     distances = np.abs(above - value)
     # Where values repeat, as ratings do, one more repeat says nothing. Nor does the next of 0, 1, 2, ...
     if distances.min() < step / 2 or value == count == above.max() + 1:
-        return max(1 - (len(np.unique(above)) - 1) / count, _CHANCE_OF_A_TIE)
+        return max(1 - (len(np.unique(above)) - 1) / count, float((distances < step / 2).mean()), _CHANCE_OF_A_TIE)
     density = 3 / count / (2 * np.partition(distances, 2)[2] + step)
     # One result in so many has more decimals than all before it.
     is_finest = (np.round(above, decimals - 1) == above).all()

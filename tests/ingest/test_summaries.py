@@ -62,6 +62,13 @@ def test_a_formula_gives_even_a_maximum_away(read, refusal, tmp_path):
         assert "summary in row 13" in refusal(tmp_path / name, positive=None)
 
 
+@pytest.mark.parametrize(("scale", "last"), [(1e-12, 1e-13), (0.3, 0)])
+def test_small_values_are_not_all_alike(read, scale, last):
+    values = np.vstack([np.random.default_rng(0).random((99, 6)) * scale, np.full(6, last)])
+    frame = pd.DataFrame(values, columns=list("abcdef")).assign(status=[0, 1] * 50)
+    assert read(frame, positive=None, markers=list("abcdef")).account.rows == 100
+
+
 def test_sorted_ratings_are_all_subjects(read):
     random = np.random.default_rng(0)
     for rows in [8, 12, 30] * 20:

@@ -25,6 +25,7 @@ SAME = {
     "byte-order mark": "status,level\ncase,2.5\ncontrol,1.25\ncase,1200.5\ncontrol,-3".encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 with no mark": CLEAN.encode("utf-16-le"),
+    "utf-16 with no mark, under a short title": ("A\n" + CLEAN).encode("utf-16-be"),
     "utf-16 with signs": ("Values ≤5 – 🙂🙏\n" + CLEAN).encode("utf-16"),
     "control characters": CLEAN.replace("id,", "i\vd,") + "\x1a",
     "gzip": gzip.compress(CLEAN.encode()),

@@ -42,7 +42,7 @@ def _wording(content: bytes) -> bytes:
     """
     lines = io.BytesIO(content)
     # UTF-16 with no mark passes for ASCII, but for its NULs.
-    telling = [line for line in islice(lines, 1) if b"\0" in line or not line.isascii()]
+    telling = list(islice(lines, 5)) if b"\0" in content[:100] else []
     telling += islice(filterfalse(bytes.isascii, lines), 1000)
     return b" ".join(dict.fromkeys(_BREAKS.split(b"".join(telling))))
 
