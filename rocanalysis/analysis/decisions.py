@@ -154,7 +154,13 @@ def _thresholds(marker: MarkerRun, asked: list[Asked], reported: list[float], fi
 
 def analyse_indeterminate(marker: MarkerRun, rows: Bools, findings: Findings) -> None:
     """The AUC and each cut-off again, with indeterminate results read first as positive, then as negative."""
-    for reading, score in (("positive", math.inf), ("negative", -math.inf)):
+    lowest, highest = -math.inf, math.inf
+    if marker.info.scale == "binary":
+        # Such a test has no ranks beyond its two results.
+        lowest, highest = sorted(
+            marker.sample.sign * np.array([1, 2]) if marker.info.levels else marker.sample.tally.values
+        )
+    for reading, score in (("positive", highest), ("negative", lowest)):
         filled = replace(marker, sample=replace(marker.sample, score=np.where(rows, score, marker.sample.score)))
         setting, found = f"indeterminate as {reading}", findings.about(filled.sample.sizes)
         found.add("auc", "empirical", filled.auc, setting)

@@ -67,12 +67,16 @@ def _best(markers: list[MarkerRun], findings: Findings) -> list[MarkerRun]:
     """The markers of a screen that get the whole analysis: the best few, and those the study singles out."""
     ranked = sorted((each for each in markers if not each.lacks_a_class), key=lambda each: -each.auc.estimate)
     best = ranked[:BEST_OF_A_SCREEN]
-    findings.caution(
-        "selected",
-        f"The {len(best)} markers with the highest AUC of {len(markers)} were analysed in full. Having been "
-        "selected on these data, they will do less well on new subjects, and their intervals do not allow for it.",
-    )
-    return [each for each in markers if each in best or _singled_out(each)]
+    in_full = [each for each in markers if each in best or _singled_out(each)]
+    if len(in_full) < len(markers):
+        others = ", besides those that the study singles out" * (len(in_full) > len(best))
+        findings.caution(
+            "selected",
+            f"The {len(best)} markers with the highest AUC of {len(markers)} were analysed in full{others}. "
+            "Having been selected on these data, they will do less well on new subjects, and their intervals do not "
+            "allow for it.",
+        )
+    return in_full
 
 
 def _singled_out(marker: MarkerRun) -> bool:

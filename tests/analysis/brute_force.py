@@ -89,6 +89,8 @@ def _subjects(study, row, marker, group):
     frame, keys, values = study.frame, study.keys, study.values[marker]
     if "indeterminate as" in row.setting:
         far = np.inf if row.setting.endswith("positive") == (_sign(study, marker) > 0) else -np.inf
+        if marker.startswith(("binary", "yes_no")):
+            far = np.clip(far, *((0, 1) if marker.startswith("binary") else (1, 2)))
         values = np.where(frame[marker] == "unclear", far, values)
     kept = ~np.isnan(values)
     if row.versus and not row.group:

@@ -121,3 +121,25 @@ def test_awkward_markers_give_a_number_or_a_reason(name, direction):
     assert limited[~((limited.lower <= limited.estimate) & (limited.estimate <= limited.upper))].empty
     stored = result.results.model_dump_json()
     assert Results.model_validate_json(stored).model_dump_json() == stored
+
+
+@pytest.mark.parametrize(
+    ("no", "yes", "keys"),
+    [("0", "1", {}), ("5", "3", {"direction": "lower"}), ("b", "a", {"levels": ["a", "b"], "direction": "lower"})],
+)
+def test_indeterminate_results_of_a_binary_test_join_one_of_its_two_results(no, yes, keys):
+    """By hand: the AUC of a binary test is the mean of its sensitivity and specificity."""
+    results = [yes] * 6 + [no] * 2 + ["unclear"] * 2 + [no] * 7 + [yes] * 2 + ["unclear"]
+    table = pd.DataFrame({"ill": [1] * 10 + [0] * 10, "test": results})
+    found = roc.analyze(table, outcome="ill", markers={"test": keys | {"indeterminate": "unclear"}}, replicates=200)
+    areas = found.estimates.query("quantity == 'auc'").set_index("setting").estimate
+    assert areas["indeterminate as positive"] == approx((0.8 + 0.7) / 2)
+    assert areas["indeterminate as negative"] == approx((0.6 + 0.8) / 2)
+
+
+@pytest.mark.parametrize(("with_cutoffs", "cautioned"), [(0, True), (11, False)])
+def test_a_screen_is_called_selected_only_if_it_left_a_marker_out(with_cutoffs, cautioned):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 11))).add_prefix("m").assign(ill=[0, 1] * 15)
+    markers = {f"m{number}": {"cutoffs": [0] * (number < with_cutoffs)} for number in range(11)}
+    found = roc.analyze(table, outcome="ill", markers=markers, replicates=100, estimators=["empirical"])
+    assert ("selected" in {caution.kind for caution in found.results.cautions}) == cautioned

@@ -164,7 +164,8 @@ def indeterminate_section(marker: MarkerView) -> list[Section]:
         "Here they are also counted as positive tests, and then as negative ones."
     )
     caption = f"{marker.label} with its indeterminate results read each way, with {marker.view.ci}s."
-    notes = ["For the AUC, they are ranked beyond all the other results, on the positive side or on the negative."]
+    ranked = "For the AUC, they are ranked beyond all the other results, on the positive side or on the negative."
+    notes = [ranked] * (marker.info.scale != "binary")
     if any(not rule.prespecified and rule.kind == "youden" for rule in marker.usable_rules):
         notes.append("A data-driven cut-off is not chosen again, and has no intervals under these readings.")
     table = Table(caption, ["", "Left out", "Read as positive", "Read as negative"], rows, notes, "lccc")
