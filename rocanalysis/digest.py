@@ -14,7 +14,7 @@ from rocanalysis.resources import BUNDLED, PACKAGE, TEMPLATES
 DIGEST_PATTERN = "[0-9a-f]{16}"
 
 LIBRARIES = {
-    "ingest": ("chardet", "pandas", "pyarrow", "pyreadstat", "python-calamine"),
+    "ingest": ("charset-normalizer", "pandas", "pyarrow", "pyreadstat", "python-calamine"),
     "stats": ("numba", "scipy", "statsmodels", "threadpoolctl"),
     "analysis": (),
     "report": ("jinja2", "matplotlib", "pillow", "python-docx", "weasyprint", "xlsxwriter"),

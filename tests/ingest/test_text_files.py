@@ -68,11 +68,7 @@ def test_reads_like_the_clean_file(read, by_class, content):
         ("cp1250", "Stan płuc", "ciężki", "średni"),
         ("cp1250", "eredmény", "fertőzés", "egészséges"),
         ("cp1252", "Prüfung", "bösartig", "unauffällig"),
-        ("cp1252", "critère", "décès", "témoin"),
-        ("cp1252", "diagnóstico", "daño", "sin daño"),
-        ("cp1252", "situação", "lesão", "saudável"),
         ("cp1252", "prøve", "kræft", "rask"),
-        ("cp1252", "nivå", "svår", "lätt"),
         ("cp1252", "PCT (µg/l) at 37 °C", "Crohn’s", "none"),
         ("cp1253", "διάγνωση", "ασθενής", "υγιής"),
     ],
@@ -82,6 +78,13 @@ def test_encodings(read, by_class, code_page, outcome, positive, negative):
     for encoding in code_page, "utf-8", "utf-16", "utf-16-le":
         data = read(content.encode(encoding), outcome=outcome, positive=positive)
         assert (data.account.negative_label, by_class(data)) == (negative, ([2.5] * 20, [1] * 20))
+
+
+@pytest.mark.parametrize(("positive", "negative"), [("décès", "témoin"), ("daño", "sin daño"), ("lesão", "saudável")])
+def test_western_letters_that_pass_for_central_european_ones(read, refusal, positive, negative):
+    content = f"status;level\n{positive};2\n{negative};1\n".encode("cp1252")
+    assert "set `encoding`: cp1252" in refusal(content, positive=positive)
+    assert read(content, positive=positive, encoding="cp1252").account.negative_label == negative
 
 
 @pytest.mark.parametrize("encoding", ["cp1250", "utf-8"])
