@@ -1,7 +1,8 @@
-"""Print the coverage tables, each followed by the targets that it misses."""
+"""Print the coverage tables, each followed by the targets that it misses. The exit status is 1 if there are any."""
 
 import argparse
 import csv
+import sys
 import time
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from benchmarks.intervals.parts import PARTS
 _LARGE = "large"
 
 
-def main() -> None:
+def main() -> int:
     groups = list({design.group: None for part in PARTS.values() for design in part.designs})
     parser = argparse.ArgumentParser(prog="python -m benchmarks.intervals", description=__doc__)
     parser.add_argument("--part", action="append", choices=[*PARTS, _LARGE], help="run only these parts")
@@ -21,19 +22,22 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--cells", type=Path, metavar="FOLDER", help="also write every cell to FOLDER/PART.csv")
     options = parser.parse_args()
+    misses = []
     for name in options.part or [*PARTS, _LARGE]:
         started = time.process_time()
         if name == _LARGE:
             _large_sample(options.seed)
         else:
             rows = measure_part(PARTS[name], options.group, options.effort, options.seed)
-            _report(name, rows)
+            misses += _report(name, rows)
             if options.cells:
                 _write(options.cells / f"{name}.csv", rows)
         print(f"({time.process_time() - started:.0f} CPU seconds)\n", flush=True)
+    return 1 if misses else 0
 
 
-def _report(name: str, rows: dict[str, list[Cell]]) -> None:
+def _report(name: str, rows: dict[str, list[Cell]]) -> list[str]:
+    """Prints a part's tables, and returns the targets that it misses."""
     print(f"### {PARTS[name].title}\n\n{tables.coverage_table(rows)}\n")
     misses = tables.misses(name, rows)
     if name == "auc" and rows:
@@ -43,6 +47,7 @@ def _report(name: str, rows: dict[str, list[Cell]]) -> None:
             misses += [f"auc: wider than {tables.WIDTH_LIMIT} times Wald's"] * (ratio > tables.WIDTH_LIMIT)
     for miss in misses:
         print(f"- MISSED {miss}")
+    return misses
 
 
 def _large_sample(seed: int) -> None:
@@ -58,10 +63,15 @@ def _write(path: Path, rows: dict[str, list[Cell]]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["quantity", "group", "cell", "studies", "given", "covered"])
+        writer.writerow(["quantity", "group", "cell", "stage", "studies", "given", "covered"])
         for quantity, cells in rows.items():
-            writer.writerows((quantity, c.design.group, c.name, c.runs, c.given, c.covered) for c in cells)
+            writer.writerows(
+                (quantity, cell.design.group, cell.name, stage, count.studies, count.given, count.covered)
+                for cell in cells
+                for stage, count in (("first", cell.first), ("fresh", cell.fresh))
+                if count
+            )
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -121,7 +121,8 @@ def _measures(where: str, found: Estimates, truth: dict[str, float], detail: str
 def chosen(name: str, design: Design, rng: np.random.Generator) -> Trials:
     with suppress(UndefinedError):
         result = chosen_cutoff(_resamples(design.draw(rng), _FOR_MEANS, rng), RULES[name], LEVEL)
-        yield from _trial(f"cutoff, {name}", result.cutoff, truths.cutoff(design.population, RULES[name]))
+        best = truths.cutoff(design.population, RULES[name], result.cutoff.estimate)
+        yield from _trial(f"cutoff, {name}", result.cutoff, best)
         achieved = truths.measures(*design.population.rates(result.cutoff.estimate))
         yield from _measures("a chosen cut-off", result.measures, achieved, name)
 
@@ -182,9 +183,10 @@ def binormal(design: Design, rng: np.random.Generator) -> Trials:
 
 
 def optimum(name: str, design: Design, rng: np.random.Generator) -> Trials:
-    best = truths.cutoff(design.population, RULES[name])
+    found = _normal_model(design, rng).optimum(RULES[name], LEVEL)
+    best = truths.cutoff(design.population, RULES[name], found["cutoff"].estimate)
     truth = truths.measures(*design.population.rates(best)) | {"cutoff": best}
-    for quantity, result in _normal_model(design, rng).optimum(RULES[name], LEVEL).items():
+    for quantity, result in found.items():
         yield from _trial(quantity, result, truth[quantity], name)
 
 

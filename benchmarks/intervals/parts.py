@@ -18,7 +18,7 @@ class Part:
     checks: list[Check]
     designs: list[Design]
     runs: int
-    """Studies in one round of one design."""
+    """The studies of each design that the means rest on."""
 
 
 _RANKED, _BINORMAL = list(rank_designs()), list(binormal_designs())

@@ -7,12 +7,15 @@ import numpy as np
 from scipy import special
 
 from benchmarks.intervals.populations import Population
+from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.rules import Rule
 from rocanalysis.stats.summaries import Height, Summary
 
 STATED_PREVALENCE = 0.1
 COSTS = (5.0, 1.0)
 """Of a false negative and of a false positive."""
+_EQUAL_LOSS = 1e-6
+"""The error of a population's straight pieces, within which two losses cannot be told apart."""
 
 
 @cache
@@ -24,16 +27,24 @@ def summary(population: Population, asked: Summary) -> float:
     return float(height((edges[1:] + edges[:-1]) / 2).mean()) * (asked.high - asked.low)
 
 
+def cutoff(population: Population, rule: Rule, chosen: float) -> float:
+    """The best cut-off; infinite if it is best to give everyone the same result.
+
+    Where a whole range is best, limits that hold any of it are right, so the one nearest the `chosen` is taken.
+    """
+    best = _best_cutoffs(population, rule)
+    return float(best[np.abs(best - chosen).argmin()])
+
+
 @cache
-def cutoff(population: Population, rule: Rule) -> float:
-    """The best cut-off; infinite if it is best to give everyone the same result."""
+def _best_cutoffs(population: Population, rule: Rule) -> Floats:
     alarms, misses = population.curve[0], 1 - population.curve[1]
     loss = float(rule.miss_weight) * misses + float(rule.alarm_weight) * alarms
     loss += float(rule.square_weight) * (misses**2 + alarms**2)
     allowed = (misses <= float(rule.max_misses)) & (alarms <= float(rule.max_alarms))
     if rule.constrained:
-        return float(population.cutoffs[allowed][-1 if rule.max_misses < 1 else 0])
-    return float(population.cutoffs[np.argmin(loss.round(12))])
+        return np.asarray(population.cutoffs[allowed][[-1 if rule.max_misses < 1 else 0]])
+    return np.asarray(population.cutoffs[loss <= loss.min() + _EQUAL_LOSS])
 
 
 @cache
