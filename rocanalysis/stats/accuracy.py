@@ -18,6 +18,7 @@ from rocanalysis.stats.proportions import (
     odds,
 )
 from rocanalysis.stats.sample import Sample, Tally
+from rocanalysis.stats.spanned import derived
 
 CELLS = ("true_positives", "false_negatives", "false_positives", "true_negatives")
 _TP, _FN, _FP, _TN = range(4)
@@ -89,12 +90,13 @@ def measures(table: Table, confidence: float) -> Estimates:
     hits, passes = found["sensitivity"], found["specificity"]
     if math.isnan(hits.estimate + passes.estimate):
         return found
-    alarms, correlation = complement(passes), table.correlation
+    misses, alarms, correlation = complement(hits), complement(passes), table.correlation
     found["youden"] = mover_difference(hits, alarms, correlation)
     for name, (top, bottom) in {
         "positive_likelihood_ratio": (hits, alarms),
-        "negative_likelihood_ratio": (complement(hits), passes),
-        "diagnostic_odds_ratio": (odds(hits), odds(alarms)),
+        "negative_likelihood_ratio": (misses, passes),
+        # The same ratio either way, and its limits are sharper where the odds on top are finite.
+        "diagnostic_odds_ratio": (odds(hits), odds(alarms)) if hits.estimate < 1 else (odds(passes), odds(misses)),
     }.items():
         ratio = mover_ratio(top, bottom, correlation)
         if math.isnan(ratio.estimate):
@@ -114,22 +116,26 @@ def at_prevalence(found: Estimates, prevalence: float) -> Estimates:
         note = likelihood_ratio.note if math.isnan(estimate) or math.isnan(lower) else ""
         return Estimate(estimate, lower=lower, upper=upper, interval=likelihood_ratio.interval, note=note)
 
-    hits, passes = (
-        found["sensitivity"].rescaled(0, prevalence),
-        found["specificity"].rescaled(0, prevalence - 1),
-    )
+    def accuracy(table: Estimates) -> Estimate:
+        hits, passes = table["sensitivity"].rescaled(0, prevalence), table["specificity"].rescaled(0, prevalence - 1)
+        return _difference(hits, passes, _rate_correlation(table))
+
     return Estimates(
         ppv=after(found["positive_likelihood_ratio"]),
         npv=complement(after(found["negative_likelihood_ratio"])),
-        accuracy=_difference(hits, passes, _rate_correlation(found)),
+        accuracy=derived(found, accuracy),
     )
 
 
 def expected_cost(found: Estimates, false_negative: float, false_positive: float, prevalence: float) -> Estimate:
     """The cost of errors for each subject tested."""
-    misses = complement(found["sensitivity"]).rescaled(0, false_negative * prevalence)
-    alarms = complement(found["specificity"]).rescaled(0, false_positive * (prevalence - 1))
-    return _difference(misses, alarms, _rate_correlation(found))
+
+    def cost(table: Estimates) -> Estimate:
+        misses = complement(table["sensitivity"]).rescaled(0, false_negative * prevalence)
+        alarms = complement(table["specificity"]).rescaled(0, false_positive * (prevalence - 1))
+        return _difference(misses, alarms, _rate_correlation(table))
+
+    return derived(found, cost)
 
 
 def _rate_correlation(found: Estimates) -> float:

@@ -34,16 +34,22 @@ class BinormalCurve:
     """Why the covariance must not be used, if so."""
     parameter_df: float = math.inf
     """The same for a and b themselves, which need less allowance."""
+    log_b_bias: float = 0
+    """By how much the fit tends to overstate log b. The limits of b allow for it."""
+    band_df_factor: float = 1
+    """The Working-Hotelling band has this many times `df`."""
 
     def sensitivity(self, fpr: Floats) -> Floats:
         return np.asarray(special.ndtr(self.a + self.b * special.ndtri(fpr)))
 
     def parameters(self, confidence: float) -> Estimates:
         se_a, se_b = np.sqrt(np.diag(self.covariance))
-        log_b = wald(math.log(self.b), se_b / self.b, confidence, name="delta_log", df=self.parameter_df)
+        centre = math.log(self.b) - self.log_b_bias
+        log_b = wald(centre, se_b / self.b, confidence, name="delta_log", df=self.parameter_df)
         # A handful of subjects can leave b without any finite upper limit.
         with np.errstate(over="ignore"):
             b = mapped_back(log_b, np.exp, self.b, se_b)
+        b = replace(b, lower=min(b.lower, self.b), upper=max(b.upper, self.b))
         return Estimates(
             binormal_a=self.vetted(wald(self.a, se_a, confidence, name="delta", df=self.parameter_df)),
             binormal_b=self.vetted(b),
@@ -91,7 +97,8 @@ class BinormalCurve:
         With infinite `df` they are the classical ones (Ma and Hall 1993), whose ellipse is that of a and b.
         """
         z = special.ndtri(fpr)
-        radius = _working_hotelling(confidence, self.df) if simultaneous else critical_value(confidence, self.df)
+        band_df = self.band_df_factor * self.df
+        radius = _working_hotelling(confidence, band_df) if simultaneous else critical_value(confidence, self.df)
         if math.isinf(self.df):
             (var_a, cov), (_, var_b) = self.covariance
             margin = radius * np.sqrt(var_a + 2 * z * cov + z * z * var_b)

@@ -17,6 +17,10 @@ from rocanalysis.stats.sample import Sample
 
 _WEIGHT_ERROR = 2 / 3
 """How much of the variance of estimated weights counts. It partly cancels that of the rates; set by simulation."""
+_RISKS = (1.25, 0.7)
+"""The one-sided tests' sizes, over alpha; set by simulation. The second is for giving everyone the same result,
+which is harder to rule out because a cut-off is reported only if it beat that."""
+_NO_BETTER = "in this sample it does no better than chance"
 
 
 @dataclass(frozen=True)
@@ -51,10 +55,11 @@ def chosen_cutoff(resamples: Resamples, rule: Rule, confidence: float) -> Cutoff
         found = apparent_only(table, sample.no_interval)
     else:
         cutoff = _with_plausible_range(sample, rule, best[0], confidence)
-        found = honest_measures(table, *rates_and_optimism(resamples, rule), confidence, resamples.note)
+        left_out, optimism, unreported = rates_and_optimism(resamples, rule)
+        found = honest_measures(table, left_out, optimism, confidence, resamples.note, unreported)
     own_units = sample.sign * values + 0.0
     return Cutoff(
-        cutoff.rescaled(0, sample.sign),
+        cutoff.rescaled(0, sample.sign).noting(_NO_BETTER * (found["youden"].estimate <= 0)),
         found,
         float(own_units[best[0] - 1]),
         tuple(own_units[best[1:]].tolist()),
@@ -62,17 +67,16 @@ def chosen_cutoff(resamples: Resamples, rule: Rule, confidence: float) -> Cutoff
 
 
 def useful_optima(sample: Sample, rule: Rule) -> list[int]:
-    """The rule's optima that beat chance, most sensitive first."""
+    """The rule's optima that are an answer, most sensitive first."""
     tally = sample.tally
-    n0, n1 = tally.sizes
     best = optima(tally, rule)
-    useful = [int(k) for k in best if int(tally.at_or_above[1, k]) * n0 > int(tally.at_or_above[0, k]) * n1]
+    useful: list[int] = best[rule.reports(*tally.rates[:, best])].tolist()
     if useful:
         return useful
     if len(tally.values) < 2:
         raise UndefinedError("the marker is constant")
     if rule.constrained:
-        raise UndefinedError("no cut-off that meets this requirement does better than chance")
+        raise UndefinedError("no cut-off that meets this requirement does better than giving everyone the same result")
     raise UndefinedError("by this rule no cut-off does better than giving everyone the same result")
 
 
@@ -90,16 +94,18 @@ def _with_plausible_range(sample: Sample, rule: Rule, best: int, confidence: flo
 def _near(sample: Sample, rule: Rule, best: int, confidence: float) -> Bools:
     """Cut-offs whose loss a one-sided score test cannot tell from the least."""
     (alarms, hits), sizes = sample.tally.rates, np.array(sample.effective_sizes)[:, None]
-    loss, z = rule.loss(1 - hits, alarms), critical_value(2 * confidence - 1)
+    loss = rule.loss(1 - hits, alarms)
+    inner, at_ends = (critical_value(max(1 - 2 * risk * (1 - confidence), 0)) for risk in _RISKS)
+    z = np.r_[at_ends, np.full(len(loss) - 2, inner), at_ends]
     excess = loss - loss[best] - 1e-12
     # No margin is larger than this, so a large sample needs the test at few of its values.
-    near = excess <= z * (1 + z) * math.sqrt(2 * (1 / sizes).sum())
+    near = excess <= at_ends * (1 + at_ends) * math.sqrt(2 * (1 / sizes).sum())
     errors, at_best = (np.stack([alarms[points], 1 - hits[points]]) for points in (near, [best]))
-    near[near] = excess[near] <= _margins(rule, errors, at_best, sizes, z)
+    near[near] = excess[near] <= _margins(rule, errors, at_best, sizes, z[near])
     return np.asarray(near)
 
 
-def _margins(rule: Rule, errors: Floats, at_best: Floats, sizes: Floats, z: float) -> Floats:
+def _margins(rule: Rule, errors: Floats, at_best: Floats, sizes: Floats, z: Floats) -> Floats:
     """By how much chance can raise each cut-off's loss over the best one's. Rows are negatives, then positives."""
     miss, alarm, square, _, _ = rule.terms
     # A difference of losses is weights times differences of rates. Half a subject keeps the weights above zero.
@@ -110,7 +116,7 @@ def _margins(rule: Rule, errors: Floats, at_best: Floats, sizes: Floats, z: floa
     between = unit * weights[::-1]
     of_weights = _WEIGHT_ERROR * (square * apart) ** 2 * sums * (2 - sums)
     variance = ((weights**2 * between * np.abs(1 - between) + of_weights) / sizes).sum(axis=0)
-    skew = max(z * z - 1, 0) / 6 * np.ptp(weights / sizes, axis=0)
+    skew = np.maximum(z * z - 1, 0) / 6 * np.ptp(weights / sizes, axis=0)
     return np.asarray(z * np.sqrt(variance) + skew)
 
 

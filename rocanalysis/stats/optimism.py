@@ -1,7 +1,6 @@
 """How much a cut-off flatters itself on the data that chose it, and limits that allow for that."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,16 +10,21 @@ from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.estimate import Estimate, Estimates
 from rocanalysis.stats.resampling import Resamples, Scheme
 from rocanalysis.stats.rules import Rule, choose_in_resamples
+from rocanalysis.stats.spanned import widened
 
 _VALIDATED = ("youden", "sensitivity", "specificity")
 _NONE_LEFT_OUT = "no resample left out subjects of both classes"
-_MULTIPLES = (1, 1.5)
-"""The bootstrap finds only about two thirds of the optimism in a maximum, so the limits allow for both."""
+_LEAST, _MOST = 0.85, 1.15
+"""The optimism is itself an estimate, so the limits allow for these multiples of it."""
+_LUCK = 2.5
+"""Further margins of error, if no resample would report a cut-off. All three were chosen by simulation."""
 
 
-def rates_and_optimism(resamples: Resamples, rule: Rule) -> tuple[Floats, Floats]:
+def rates_and_optimism(resamples: Resamples, rule: Rule) -> tuple[Floats, Floats, float]:
     """For the false and true positive rates at each resample's own cut-off: those of the subjects left out,
     and the mean by which those in the resample exceed the whole sample's (Efron 1983).
+
+    Last comes the share of resamples that would report no cut-off.
     """
     terms = rule.terms
     found = resamples.apply(
@@ -28,15 +32,18 @@ def rates_and_optimism(resamples: Resamples, rule: Rule) -> tuple[Floats, Floats
     )
     found = found[~np.isnan(found[:, :2]).any(axis=1)]
     in_sample = resamples.tally.rates[:, found[:, 4].astype(np.int64)].T
-    return found[:, 2:4], (found[:, :2] - in_sample).sum(axis=0) / max(len(found), 1)
+    count, unreported = max(len(found), 1), np.count_nonzero(~rule.reports(found[:, 0], found[:, 1]))
+    return found[:, 2:4], (found[:, :2] - in_sample).sum(axis=0) / count, float(unreported / count)
 
 
-def honest_measures(table: Table, left_out: Floats, optimism: Floats, confidence: float, note: str) -> Estimates:
+def honest_measures(
+    table: Table, left_out: Floats, optimism: Floats, confidence: float, note: str, unreported: float = 0
+) -> Estimates:
     """The apparent measures with limits that allow for the optimism, and the out-of-bag ones."""
     expected = _expected_measures(table, left_out, confidence)
     if expected is None:
         return apparent_only(table, _NONE_LEFT_OUT)
-    return _with_validated(corrected_measures(table, optimism, confidence), expected, note)
+    return _with_validated(corrected_measures(table, optimism, confidence, unreported), expected, note)
 
 
 def validated_measures(table: Table, left_out: Floats, confidence: float, note: str) -> Estimates:
@@ -58,32 +65,18 @@ def apparent_only(table: Table, reason: str) -> Estimates:
     return found
 
 
-def widened(found: Estimates, others: Sequence[Estimates], suffix: str) -> Estimates:
-    """The apparent measures, each with an interval that holds it and its intervals in all the `others`."""
-    spanned = {
-        name: _spanning(apparent, [each[name] for each in others], suffix)
-        for name, apparent in found.items()
-        if apparent.interval and name != "prevalence"
-    }
-    return Estimates(found | spanned)
+def corrected_measures(table: Table, optimism: Floats, confidence: float, unreported: float = 0) -> Estimates:
+    """The apparent measures, with the limits of tables from whose rates the optimism has been taken.
 
-
-def corrected_measures(table: Table, optimism: Floats, confidence: float) -> Estimates:
-    """The apparent measures, with the limits of a table from whose rates the optimism has been taken."""
+    A cut-off that a share of resamples leaves `unreported` may be here by luck, which no resample of it can show.
+    """
     found = measures(table, confidence)
-    rates = np.array([1 - found["specificity"].estimate, found["sensitivity"].estimate])
-    corrected = [measures(table.with_rates(*np.clip(rates - k * optimism, 0, 1)), confidence) for k in _MULTIPLES]
+    passes, hits = found["specificity"], found["sensitivity"]
+    rates = np.array([1 - passes.estimate, hits.estimate])
+    luck = _LUCK * unreported * np.array([passes.lower - passes.estimate, hits.estimate - hits.lower])
+    shifts = _LEAST * optimism, _MOST * optimism + luck
+    corrected = [measures(table.with_rates(*np.clip(rates - shift, 0, 1)), confidence) for shift in shifts]
     return widened(found, corrected, "optimism")
-
-
-def _spanning(apparent: Estimate, limits: list[Estimate], suffix: str) -> Estimate:
-    """The apparent value with an interval that holds it and all of these intervals."""
-    limits = [each for each in limits if each.interval] or [apparent]
-    lower = min(apparent.estimate, *(each.lower for each in limits))
-    upper = max(apparent.estimate, *(each.upper for each in limits))
-    # The longer name is that of the modified interval, if any of them is.
-    name = max((each.interval for each in limits), key=len)
-    return replace(apparent, lower=lower, upper=upper, interval=f"{name}_{suffix}")
 
 
 def _expected_measures(table: Table, left_out: Floats, confidence: float) -> Estimates | None:

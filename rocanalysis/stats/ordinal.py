@@ -18,6 +18,10 @@ from rocanalysis.stats.sample import Sample
 
 MAX_CATEGORIES = 200
 _DEGENERATE = "the ratings are degenerate: no binormal curve with finite parameters fits them best"
+_SPREAD_BIAS = 0.5
+"""Maximum likelihood understates the log SD of n subjects. The limits of b allow this much, over n, for that."""
+_BAND_DF = 1.5
+"""Welch's degrees of freedom are too few for the whole band by this factor. Both were chosen by simulation."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,9 @@ def fit_ordinal(sample: Sample) -> OrdinalFit:
     clustered = "the fit's errors assume independent rows" * (sample.cluster is not None)
     a, b = parameters[:2].tolist()
     covariance = np.asarray(np.linalg.inv(information)[:2, :2], dtype=np.float64)
-    curve = BinormalCurve(a, b, covariance, _welch_df(*sample.sizes), clustered)
+    n0, n1 = sample.sizes
+    bias = _SPREAD_BIAS * (1 / n1 - 1 / n0)
+    curve = BinormalCurve(a, b, covariance, _welch_df(n0, n1), clustered, log_b_bias=bias, band_df_factor=_BAND_DF)
     return OrdinalFit(curve, parameters[2:], expected, _pearson(counts, expected, clustered))
 
 

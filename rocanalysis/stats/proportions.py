@@ -2,14 +2,20 @@
 
 import math
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from scipy import special
 
 from rocanalysis.stats.arrays import Floats
 from rocanalysis.stats.estimate import Estimate
-from rocanalysis.stats.intervals import critical_value
+from rocanalysis.stats.intervals import boundary, critical_value
 from rocanalysis.stats.sample import kish_size
+
+_DEEPEST_DIP = 1.5
+"""A proportion's limits miss at most this many times as often as their level says."""
+_DIPS_UP_TO = 50
+"""In more subjects the Poisson limits alone see to that, at 95%."""
 
 
 def wilson(share: float, size: float, confidence: float) -> Estimate:
@@ -22,21 +28,39 @@ def wilson(share: float, size: float, confidence: float) -> Estimate:
 
 
 def modified_wilson(share: float, size: float, confidence: float) -> Estimate:
-    """Wilson's interval, but a Poisson limit beside a count of 1 or 2, or of 3 in over 50 subjects.
+    """Wilson's interval, with a limit moved out where its coverage would dip: to 84% near 0 and 1, and 89% elsewhere.
 
-    This is the modification by Brown, Cai and DasGupta (2001). Without it, coverage dips to 84% near 0 and 1.
+    Beside a count under 3, or under 4 in over 50 subjects, the limit is Poisson's (Brown, Cai and DasGupta 2001).
     """
-    plain = wilson(share, size, confidence)
+    plain, subjects = wilson(share, size, confidence), round(size, 9)
 
-    def poisson_limit(count: float) -> float:
-        few = 0 < round(count, 9) <= (3 if size > 50 else 2)
-        return float(special.gammaincinv(count, 1 - confidence)) / size if few else 1
+    def safe_limit(count: float) -> float:
+        count = round(count, 9)
+        if 0 < count < (4 if subjects > _DIPS_UP_TO else 3):
+            return float(special.gammaincinv(count, 1 - confidence)) / size
+        if count and subjects <= _DIPS_UP_TO and count % 1 == subjects % 1 == 0:
+            return _exact_score_limit(int(count), int(subjects), _DEEPEST_DIP * (1 - confidence))
+        return 1
 
-    lower = min(plain.lower, poisson_limit(share * size))
-    upper = max(plain.upper, 1 - poisson_limit((1 - share) * size))
+    lower = min(plain.lower, safe_limit(share * size))
+    upper = max(plain.upper, 1 - safe_limit((1 - share) * size))
     if (lower, upper) == (plain.lower, plain.upper):
         return plain
     return replace(plain, lower=lower, upper=upper, interval="modified_wilson")
+
+
+@cache
+def _exact_score_limit(count: int, size: int, risk: float) -> float:
+    """The least share at which a count this far from its expectation, on either side, is likelier than `risk`."""
+
+    def likely(share: float, other: int) -> bool:
+        below = special.bdtr(other, size, share) if other >= 0 else 0
+        return bool(below + special.bdtrc(count - 1, size, share) > risk)
+
+    # A lower count is just as far out when the expectation lies midway between the two.
+    other = next((low for low in range(count) if likely((low + count) / (2 * size), low)), count)
+    start = (other - 1 + count) / (2 * size) if other else 0
+    return boundary(lambda share: likely(share, other - 1), (other + count) / (2 * size), start)
 
 
 def likeliest_counts(share: float, size: int, confidence: float) -> tuple[int, int]:

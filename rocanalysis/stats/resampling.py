@@ -19,7 +19,7 @@ _BATCHED_CHUNK = 250
 _KEPT_CELLS = 5_000_000
 _BEYOND_ALL = 1 / 8
 """The chance that a class gains a subject beyond all values at a given end."""
-_AMONG_OTHERS = 3 / 8
+_AMONG_OTHERS = 1 / 2
 """The chance that it gains one among the other class's most extreme. Both were chosen by simulation."""
 
 

@@ -2,11 +2,12 @@
 
 from dataclasses import astuple, dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
-from rocanalysis.stats.arrays import Counts, Floats, Ints
+from rocanalysis.stats.arrays import Bools, Counts, Floats, Ints
 from rocanalysis.stats.compiled import compiled, inlined
 from rocanalysis.stats.sample import Tally
 
@@ -31,13 +32,20 @@ class Rule:
     def constrained(self) -> bool:
         return min(self.max_misses, self.max_alarms) < 1
 
-    @property
+    @cached_property
     def terms(self) -> tuple[float, float, float, float, float]:
         miss, alarm, square, max_misses, max_alarms = map(float, astuple(self))
         return miss, alarm, square, max_misses + _ROUNDING, max_alarms + _ROUNDING
 
     def loss(self, misses: Floats, alarms: Floats) -> Floats:
         return _loss(misses, alarms, *self.terms)
+
+    def reports(self, alarms: Floats, hits: Floats) -> Bools:
+        """Whether an optimum with these false and true positive rates is an answer: one that beats chance.
+
+        Under a limit it need only find a positive and clear a negative. That is what was asked, however poor.
+        """
+        return (hits > 0) & (alarms < 1) if self.constrained else hits > alarms
 
 
 def as_typed(value: float) -> Fraction:

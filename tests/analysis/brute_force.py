@@ -203,7 +203,8 @@ def _optimum(rule, truth, score):
         "min_sensitivity": lambda misses, alarms: (misses > 1 - level, alarms, misses),
         "min_specificity": lambda misses, alarms: (alarms > 1 - level, misses, alarms),
     }[{"rule_out": "min_sensitivity", "rule_in": "min_specificity"}.get(rule.kind, rule.kind)]
-    useful = {value: rates for value, rates in error_rates(truth, score).items() if sum(rates) < 1}
+    answers = max if rule.kind.startswith(("min_", "rule_")) else sum
+    useful = {value: rates for value, rates in error_rates(truth, score).items() if answers(rates) < 1}
     return min(useful, key=lambda value: loss(*useful[value]))
 
 

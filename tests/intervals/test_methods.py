@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from pathlib import Path
 
@@ -15,13 +16,13 @@ from rocanalysis.stats.accuracy import Table, at_prevalence, expected_cost
 from rocanalysis.stats.auc import empirical_auc
 from rocanalysis.stats.binormal import WHOLE_AREA, BinormalCurve
 from rocanalysis.stats.cutoffs import chosen_cutoff
-from rocanalysis.stats.empirical import empirical_summary
+from rocanalysis.stats.empirical import empirical_summary, pointwise_band
 from rocanalysis.stats.estimate import UndefinedError
 from rocanalysis.stats.normal_model import NormalModel
 from rocanalysis.stats.optimism import rates_and_optimism, validated_measures
 from rocanalysis.stats.proportions import likeliest_counts, modified_wilson
 from rocanalysis.stats.resampling import Scheme, resample
-from rocanalysis.stats.rules import YOUDEN, min_sensitivity
+from rocanalysis.stats.rules import YOUDEN, min_sensitivity, weighted
 from rocanalysis.stats.sample import Sample
 from rocanalysis.stats.summaries import Height
 
@@ -42,7 +43,7 @@ def awkward_samples():
         yield replace(sample, score=-sample.score, sign=-1)
 
 
-@pytest.mark.parametrize(("count", "size", "modified"), [(1, 10, 1), (2, 50, 1), (3, 50, 0), (3, 51, 1), (4, 900, 0)])
+@pytest.mark.parametrize(("count", "size", "modified"), [(1, 10, 1), (2, 50, 1), (4, 50, 0), (3, 51, 1), (4, 900, 0)])
 def test_modified_wilson_follows_brown_cai_and_dasgupta(count, size, modified):
     """SciPy gives Wilson's limits and the chi-square quantile of their section 4.1.1."""
     lower, upper = stats.binomtest(count, size).proportion_ci(method="wilson")
@@ -53,15 +54,31 @@ def test_modified_wilson_follows_brown_cai_and_dasgupta(count, size, modified):
     assert low.interval == high.interval == ("modified_wilson" if modified else "wilson")
 
 
+def proportion_limits(size):
+    results = [modified_wilson(count / size, size, 0.95) for count in range(size + 1)]
+    return np.array([(each.lower, each.upper) for each in results]).T
+
+
+def exact_coverage(size, shares):
+    lower, upper = proportion_limits(size)[:, :, None]
+    chances = stats.binom.pmf(np.arange(size + 1)[:, None], size, shares)
+    return (chances * ((lower <= shares) & (shares <= upper))).sum(axis=0)
+
+
+def test_exact_coverage_of_a_proportion_never_dips_under_the_floor():
+    """Coverage is lowest just outside a limit."""
+    for size in [*range(1, 121), 400]:
+        lower, upper = proportion_limits(size)
+        assert exact_coverage(size, np.r_[lower[1:] - 1e-9, upper[:-1] + 1e-9]).min() >= 0.925 - 1e-7, size
+
+
 @pytest.mark.parametrize("size", [10, 19, 40, 100])
-def test_exact_coverage_of_a_proportion_has_no_deep_dip(size):
-    shares = np.linspace(0.0005, 0.9995, 2000)
-    coverage = np.zeros_like(shares)
-    for count in range(size + 1):
-        result = modified_wilson(count / size, size, 0.95)
-        coverage += stats.binom.pmf(count, size, shares) * ((result.lower <= shares) & (shares <= result.upper))
-    assert coverage.min() > 0.89
-    assert 0.95 < coverage.mean() < 0.97
+def test_limits_of_a_proportion_stay_close_to_wilsons(size):
+    wilson = [stats.binomtest(count, size).proportion_ci(method="wilson").low for count in range(size + 1)]
+    moved = wilson - proportion_limits(size)[0]
+    assert -1e-12 < moved.min() < moved.max() < 0.025
+    assert np.count_nonzero(moved > 1e-12) <= 5
+    assert 0.95 < exact_coverage(size, np.linspace(0.0005, 0.9995, 2000)).mean() < 0.97
 
 
 @pytest.mark.parametrize(("share", "size"), [(0, 8), (0.1, 5), (0.1, 19), (0.05, 100), (0.5, 31), (0.99, 60)])
@@ -92,14 +109,56 @@ def test_optimism_and_out_of_bag_rates_match_a_plain_loop():
         gaps.append(rates(drawn, best) - rates(sample.tally.counts, best))
         with np.errstate(invalid="ignore"):
             left_out.append(rates(sample.tally.counts * (drawn == 0), best))
-    found_left_out, optimism = rates_and_optimism(resamples, YOUDEN)
+    found_left_out, optimism, _ = rates_and_optimism(resamples, YOUDEN)
     assert optimism == pytest.approx(np.mean(gaps, axis=0))
     np.testing.assert_allclose(found_left_out, left_out)
 
 
+def test_the_share_of_resamples_without_a_cutoff_matches_its_exact_chance():
+    """With misses weighted 30:1, a cut-off is reported just when the lowest positive is not drawn."""
+    sample = sample_of(np.arange(1, 21), np.r_[0, np.arange(30, 39)])
+    unreported = rates_and_optimism(resamples_of(sample), weighted(Fraction(30), Fraction(1)))[2]
+    assert unreported == pytest.approx(1 - 0.9**10, abs=0.03)
+
+
+def test_a_required_sensitivity_is_answered_even_where_the_marker_is_poor():
+    """By hand: 9 of 10 positives are at 3 or more, and 1 of 20 negatives is lower."""
+    sample = sample_of(np.r_[2, np.arange(19) + 3.5], np.r_[1, np.arange(9) * 5 + 3])
+    result = chosen_cutoff(resamples_of(sample, 100), min_sensitivity(0.9), 0.95)
+    assert (result.cutoff.estimate, result.measures["specificity"].estimate) == (3, 0.05)
+    assert "no better than chance" in result.cutoff.note
+
+
+def test_cost_and_accuracy_at_a_chosen_cutoff_agree_with_youdens_index():
+    """At a prevalence of a half, accuracy is (1 + J) / 2, and the cost of unit errors is the rest."""
+    sample = Design("", "normal", 0.76, (30, 20)).draw(np.random.default_rng(0))
+    found = chosen_cutoff(resamples_of(sample, 200), YOUDEN, 0.95).measures
+    accuracy, cost = at_prevalence(found, 0.5)["accuracy"], expected_cost(found, 1, 1, 0.5)
+    limits = (1 + np.array([found["youden"].lower, found["youden"].upper])) / 2
+    assert [accuracy.lower, accuracy.upper] == pytest.approx(limits)
+    assert [1 - cost.upper, 1 - cost.lower] == pytest.approx(limits)
+
+
+def test_ten_positives_claim_no_more_than_at_a_known_cutoff():
+    """SciPy's exact one-sided limit for 10 of 10."""
+    resamples = resamples_of(sample_of(np.arange(200), np.arange(10) + 200))
+    exact = stats.binomtest(10, 10, alternative="greater").proportion_ci().low
+    assert pointwise_band(resamples, np.array([0.8, 1]), 0.95).lower == pytest.approx([exact, 1])
+    height = empirical_summary(resamples, Height("specificity", 0.2), 0.95)
+    assert (height.lower, height.p_value) == pytest.approx((exact, 0.8**10))
+
+
+def test_ten_negatives_cannot_bound_the_sensitivity_from_above_at_20_percent_specificity():
+    """All ten lie over their 20th percentile in 11% of studies."""
+    resamples = resamples_of(sample_of(np.arange(10) + 100.5, np.arange(200)))
+    assert pointwise_band(resamples, np.array([0.8]), 0.95).upper == 1
+    height = empirical_summary(resamples, Height("specificity", 0.2), 0.95)
+    assert (height.upper, height.p_value) == pytest.approx((1, 0.8**10))
+
+
 def test_a_table_without_negatives_can_be_validated():
-    found = validated_measures(Table(np.array([8.0, 2, 0, 0])), np.array([[0.3, 0.6]]), 0.95, "")
-    assert found["sensitivity"].lower == pytest.approx(stats.binomtest(6, 10).proportion_ci(method="wilson").low)
+    found = validated_measures(Table(np.array([8.0, 2, 0, 0])), np.array([[0.3, 0.5]]), 0.95, "")
+    assert found["sensitivity"].lower == pytest.approx(stats.binomtest(5, 10).proportion_ci(method="wilson").low)
 
 
 @pytest.mark.parametrize("seed", range(3))

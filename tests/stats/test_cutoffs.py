@@ -26,7 +26,9 @@ def test_each_rule_finds_every_optimum_that_exhaustive_search_does(options, loss
         truth, score = random_marker(seed, most=16)
         rates = error_rates(truth, score)
         least = min(loss(*pair) for pair in [*rates.values(), (1, 0)])
-        best = [value for value, pair in rates.items() if loss(*pair) == least and sum(pair) < 1]
+        # A requirement is answered by any cut-off that splits the sample; other rules must beat chance.
+        answers = max if any(name.startswith("min_") for name in options) else sum
+        best = [value for value, pair in rates.items() if loss(*pair) == least and answers(pair) < 1]
         result = roc.cutoff(truth, score, **options, replicates=100)
         if best:
             compared += 1

@@ -114,17 +114,18 @@ def _measures(marker: MarkerView, rules: Sequence[RuleInfo], continued: bool) ->
     caption = f"Accuracy of {marker.label} at {where}, with {marker.view.ci}s."
     chosen = any(not rule.prespecified and has_interval(marker.row("sensitivity", rule.setting)) for rule in rules)
     notes = [_ABOUT_CHOSEN] if chosen else []
-    header: list[Text] = ["Test positive", *(Noted(marker.when(rule), _remarks(rule)) for rule in rules)]
+    header: list[Text] = ["Test positive", *(Noted(marker.when(rule), _remarks(marker, rule)) for rule in rules)]
     return Table(caption, header, rows, notes, "l" + "c" * len(rules), widths=[25, *[75 // len(rules)] * len(rules)])
 
 
-def _remarks(rule: RuleInfo) -> str:
+def _remarks(marker: MarkerView, rule: RuleInfo) -> str:
     tied = rule.tied
     if len(tied) > _MOST_TIES_LISTED:
         tied = [*tied[: _MOST_TIES_LISTED - 1], f"{count(len(tied) - _MOST_TIES_LISTED + 1)} more (see estimates.csv)"]
     remarks = [
         f"any cut-off {rule.same_split} gives the same table" * bool(rule.same_split),
         f"tied with {listing(tied)}, of which the most sensitive is shown" * bool(tied),
+        "in this sample the cut-off does no better than chance" * (marker.row("youden", rule.setting).estimate <= 0),
     ]
     return re.sub(r"(?<= )-(?=\d)", "−", "; ".join(filter(None, remarks)))
 

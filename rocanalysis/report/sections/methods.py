@@ -149,7 +149,7 @@ def _cutoffs(view: StudyView, markers: Sequence[MarkerView], rows: Sequence[Row]
     if "quantile" in intervals:
         texts.append("The CI of a cut-off that meets a requirement is that of the corresponding quantile.")
     if any("wilson" in name for name in intervals):
-        few: Text = [", modified where a count is very small", cite("brown2001")]
+        few: Text = [", widened slightly at counts where their coverage dips", cite("brown2001")]
         modified = few if any(name.startswith("modified_wilson") for name in intervals) else ""
         sizes = ", on sample sizes reduced for clustering" if view.study.cluster else ""
         texts.append(
@@ -186,10 +186,10 @@ def _validation(rows: Sequence[Row]) -> list[Text]:
         ".",
     ]
     correction: Text = [
-        "The CIs at such a cut-off are those of the sensitivity and specificity corrected by 1 to 1.5 times the "
+        "The CIs at such a cut-off are those of the sensitivity and specificity corrected by 0.85 to 1.15 times the "
         "bootstrap estimate of optimism",
         cite("efron1983"),
-        ", extended where needed to include the observed value.",
+        ", lowered further if some bootstrap samples gave no cut-off, and extended to include the observed value.",
     ]
     return [validated, correction] if any(row.quantity == "youden_validated" for row in rows) else []
 

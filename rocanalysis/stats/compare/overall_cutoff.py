@@ -9,7 +9,7 @@ from rocanalysis.stats.accuracy import Table, measures
 from rocanalysis.stats.compare.binary import MEASURES, Verdicts, unpaired_difference
 from rocanalysis.stats.compare.difference import Difference, Tested
 from rocanalysis.stats.estimate import Estimates
-from rocanalysis.stats.optimism import widened
+from rocanalysis.stats.spanned import widened
 
 _NOT_VALIDATED = "the cut-off was chosen on these data and could not be validated"
 
