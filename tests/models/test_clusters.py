@@ -77,7 +77,9 @@ def test_copies_change_no_estimate_limit_test_or_note(once_and_copied):
     exceptions = " or ".join(f"({each})" for each in (COUNTS_OF_ROWS, FROM_MOMENTS, BESIDE_A_TIE))
     once, copied = tables(once_and_copied, f"not ({exceptions} or method == 'venkatraman')")
     assert {"firth", "janes_pepe", "piecewise_linear", "probability", "mcnemar"} < set(once.reset_index().method)
-    pd.testing.assert_frame_equal(once, copied, rtol=0.05, atol=0.01)
+    # A rate that leaves the floor has a slightly different size, at which Wilson's limits may need no widening.
+    unmodified = (each.assign(interval=each.interval.str.removeprefix("modified_")) for each in (once, copied))
+    pd.testing.assert_frame_equal(*unmodified, rtol=0.05, atol=0.01)
     pd.testing.assert_frame_equal(*(each.query(f"not ({OF_RATES})") for each in (once, copied)), atol=1e-5)
 
 
