@@ -120,7 +120,7 @@ def mover_ratio(top: Estimate, bottom: Estimate, correlation: float = 0) -> Esti
 
 def _lower_ratio_limit(top: Estimate, bottom: Estimate, correlation: float) -> float:
     """The ratio r at which the lower limit of top - r * bottom is zero."""
-    if top.lower == 0 or math.isinf(bottom.upper):
+    if top.lower <= 0 or math.isinf(bottom.upper):
         return 0
     if math.isinf(top.estimate):
         # The formula has no finite value here; the two limits together are safe.
@@ -130,4 +130,6 @@ def _lower_ratio_limit(top: Estimate, bottom: Estimate, correlation: float) -> f
     )
     constant = top.lower * (2 * top.estimate - top.lower)
     square = bottom.upper * (2 * bottom.estimate - bottom.upper)
-    return constant / (linear + math.sqrt(max(linear**2 - square * constant, 0)))
+    root = math.sqrt(max(linear**2 - square * constant, 0))
+    # Two forms of the same solution, each free of cancellation on its own side.
+    return constant / (linear + root) if linear > 0 else quotient(root - linear, -square)

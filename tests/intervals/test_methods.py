@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import special, stats
+from scipy import optimize, special, stats
 
 from benchmarks.intervals import checks
 from benchmarks.intervals.designs import Design
@@ -20,7 +20,7 @@ from rocanalysis.stats.empirical import empirical_summary, pointwise_band
 from rocanalysis.stats.estimate import UndefinedError
 from rocanalysis.stats.normal_model import NormalModel
 from rocanalysis.stats.optimism import rates_and_optimism, validated_measures
-from rocanalysis.stats.proportions import likeliest_counts, modified_wilson
+from rocanalysis.stats.proportions import likeliest_counts, modified_wilson, mover_ratio
 from rocanalysis.stats.resampling import Scheme, resample
 from rocanalysis.stats.rules import YOUDEN, min_sensitivity, weighted
 from rocanalysis.stats.sample import Sample
@@ -154,6 +154,20 @@ def test_ten_negatives_cannot_bound_the_sensitivity_from_above_at_20_percent_spe
     assert pointwise_band(resamples, np.array([0.8]), 0.95).upper == 1
     height = empirical_summary(resamples, Height("specificity", 0.2), 0.95)
     assert (height.upper, height.p_value) == pytest.approx((1, 0.8**10))
+
+
+@pytest.mark.parametrize(("count", "other", "correlation"), [(0.01, 0, 0.5), (3, 0, 0.9), (3, 8, 0.4), (0.01, 1, -0.5)])
+def test_a_ratios_limit_solves_its_equation_even_for_a_sliver_of_a_subject(count, other, correlation):
+    """A corrected table holds fractions of a subject. The root is SciPy's."""
+    top, bottom = (modified_wilson(each / 20, 20, 0.95) for each in (count, other))
+    down, up = top.estimate - top.lower, bottom.upper - bottom.estimate
+
+    def lower_limit_of_difference(ratio):
+        margin = math.sqrt(down**2 + (ratio * up) ** 2 - 2 * correlation * down * ratio * up)
+        return top.estimate - ratio * bottom.estimate - margin
+
+    expected = optimize.brentq(lower_limit_of_difference, 1e-9 if correlation > 0 else 0, 10)
+    assert mover_ratio(top, bottom, correlation).lower == pytest.approx(expected, abs=1e-9)
 
 
 def test_a_table_without_negatives_can_be_validated():
