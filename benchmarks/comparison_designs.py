@@ -91,10 +91,18 @@ def rank_designs() -> Iterator[Comparison]:
 
 
 def resampled_designs() -> Iterator[Comparison]:
-    """A third of the grid, and the rest but for yes-or-no results."""
+    """A third of the grid, and the rest but for yes-or-no results; then steep curves with few negatives."""
     for index, design in enumerate(rank_designs()):
         if (index + index // 6) % 3 == 0 if design.group == "grid" else design.group != "binary":
             yield design
+    yield from steep_designs()
+
+
+def steep_designs() -> Iterator[Comparison]:
+    """Here the error of a part of the curve comes mostly from its thresholds."""
+    aucs, sizes = ((0.68, 0.68), (0.94, 0.84), (0.94, 0.94)), ((15, 15), (16, 45), (30, 60))
+    for index, cell in enumerate(product(("SD halved", "uniform"), aucs, sizes)):
+        yield Comparison("steep", *cell, (0.15, "unequal")[index // 3 % 2])
 
 
 def equal_curve_designs() -> Iterator[Comparison]:
@@ -157,6 +165,20 @@ def unseen_designs() -> Iterator[Comparison]:
             yield replace(design, scale="7 ratings")
         elif index % 5 == 2 and design.link != "shared":
             yield replace(design, within=0.6)
+
+
+def unseen_resampled_designs() -> Iterator[Comparison]:
+    """The same with other areas, sizes and links, as `steep_designs` resemble some of them."""
+    aucs = {0.68: 0.73, 0.84: 0.87, 0.94: 0.95}
+    sizes = dict(zip(_UNSEEN_SIZES, ((25, 70), (18, 18), (80, 22), (180, 120), (45, 45), (120, 12)), strict=True))
+    links = {0.15: 0.55, 0.45: 0.85, 0.75: 0.25}
+    for design in unseen_designs():
+        yield replace(
+            design,
+            aucs=tuple(aucs[auc] for auc in design.aucs),
+            sizes=sizes[design.sizes],
+            link=links.get(design.link, design.link),
+        )
 
 
 def unseen_joint_designs() -> Iterator[Comparison]:

@@ -155,7 +155,7 @@ PARTS: dict[str, tuple[Analysis, Designs, Designs, int]] = {
     # What is done to each study, the designs that methods were developed on, unseen ones, and the runs of each.
     "areas": (areas, designs.rank_designs, designs.unseen_designs, 500),
     "joint": (joint, designs.joint_designs, designs.unseen_joint_designs, 300),
-    "parts": (parts, designs.resampled_designs, designs.unseen_designs, 300),
+    "parts": (parts, designs.resampled_designs, designs.unseen_resampled_designs, 300),
     "permutations": (permutations, designs.equal_curve_designs, designs.unseen_equal_curve_designs, 400),
     "binormal": (binormal, designs.binormal_designs, designs.unseen_binormal_designs, 300),
     "binary": (binary, designs.binary_designs, designs.unseen_binary_designs, 1000),

@@ -169,6 +169,11 @@ def test_a_crossing_is_found_where_it_is():
             Comparison("", "normal", (0.7, 0.7), (60, 40), 0.6),
             [f"{name}, score" for name in benchmark.PARTS_OF_CURVE],
         ),
+        (
+            "parts",
+            Comparison("", "SD halved", (0.94, 0.84), (16, 45), "unequal"),
+            [f"{name}, score" for name in benchmark.PARTS_OF_CURVE],
+        ),
     ],
 )
 def test_sizes_are_near_their_level(part, design, methods):

@@ -16,11 +16,11 @@ from rocanalysis.stats.estimate import Estimate
 from rocanalysis.stats.intervals import critical_value
 from rocanalysis.stats.resampling import Resamples, Scheme
 from rocanalysis.stats.sample import Sample
-from rocanalysis.stats.summaries import Height, PartialArea, Summary
+from rocanalysis.stats.summaries import Height, Summary
 
 _FPR = np.array([0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95])
 # These three were set by simulation.
-_SPARE_SUBJECTS = {Height: 12, PartialArea: 15}
+_SPARE_SUBJECTS = 6
 """One curve's interval allows for the steps of its thresholds, which largely cancel in a difference."""
 _HALF_SPARED_AT = 8
 _HALF_BELIEVED_AT = 20
@@ -94,7 +94,7 @@ def _as_share(own: Estimate, sample: Sample, summary: Summary, confidence: float
     # One class sets the thresholds and the other is counted. Steps matter as far as the first is scarce in the range.
     setting, counted = (sample.effective_sizes[status] for status in (summary.mirror, not summary.mirror))
     scarcity = counted / (counted + setting * float(summary.error_rates[-1]))
-    size += _SPARE_SUBJECTS[type(summary)] * scarcity * size / (size + _HALF_SPARED_AT)
+    size += _SPARE_SUBJECTS * scarcity * size / (size + _HALF_SPARED_AT)
     return Share.binomial(estimate, min(size, counted) if isinstance(summary, Height) else size)
 
 
