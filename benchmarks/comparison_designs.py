@@ -140,6 +140,8 @@ def binary_designs() -> Iterator[Comparison]:
 def subgroup_designs() -> Iterator[Comparison]:
     for index, (aucs, sizes) in enumerate(product(((0.76, 0.76), (0.9, 0.6), (0.76, 0.97)), SIZES)):
         yield Comparison("grid", GRID_FAMILIES[index % 3], aucs, sizes, ("unpaired", "unequal")[index // 3 % 2])
+    # Only one subgroup has many positives near the cut-off, so the choice flatters that one alone.
+    yield Comparison("tilted", "mixture", (0.94, 0.84), (60, 25), "unequal", rival="SD halved")
 
 
 # No method or constant was chosen on the designs below. Keep it so: develop on those above.
@@ -203,5 +205,5 @@ def unseen_binary_designs() -> Iterator[Comparison]:
 
 def unseen_subgroup_designs() -> Iterator[Comparison]:
     for index, design in enumerate(_unseen(_UNSEEN_FAMILIES)):
-        if index % 5 < 2:
+        if index % 5 in (2, 3):
             yield replace(design, link=("unpaired", "unequal")[index % 2])

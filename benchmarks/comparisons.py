@@ -145,7 +145,8 @@ def overall_cutoff(design: Comparison, samples: list[Sample], run: int) -> Outco
     truths = [population.rates(cutoff)[1] for population in design.populations]
     found = measures_with_optimism(Table.of(samples[1], whole.score >= cutoff), optimism, 0.95)["sensitivity"]
     yield "Overall cut-off: a subgroup's sensitivity", "coverage", not found.lower <= truths[1] <= found.upper
-    difference = difference_at_chosen_cutoff(*(Verdicts(sample, 1, whole.score >= cutoff) for sample in samples))
+    verdicts = (Verdicts(sample, 1, whole.score >= cutoff) for sample in samples)
+    difference = difference_at_chosen_cutoff(*verdicts, optimism)
     yield from judge("Overall cut-off: the difference", difference, truths[0] - truths[1])
 
 

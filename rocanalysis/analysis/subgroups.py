@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 from rocanalysis.analysis.areas import add_curve, add_summary
@@ -102,13 +103,18 @@ def _compare(field: Field, sides: dict[str, Side], rules: Rules, grouping: Group
         else:
             add_undefined(about, field.study, "one of the subgroups lacks a class")
         for setting, optimism in rules.items() if in_full else ():
-            _compare_rule(first, second, setting, grouping, about, chosen=optimism is not None)
+            _compare_rule(first, second, setting, optimism, grouping, about)
 
 
 def _compare_rule(
-    first: Side, second: Side, setting: str, grouping: Grouping, findings: Findings, *, chosen: bool
+    first: Side,
+    second: Side,
+    setting: str,
+    optimism: tuple[float, float] | None,
+    grouping: Grouping,
+    findings: Findings,
 ) -> None:
-    compare = difference_at_chosen_cutoff if chosen else unpaired_difference
+    compare = unpaired_difference if optimism is None else partial(difference_at_chosen_cutoff, optimism=optimism)
     for status in (1,) if grouping.cases_only else (1, 0):
         if first.run.sample.sizes[status] and second.run.sample.sizes[status]:
             verdicts = (side.verdicts(status, side.run.cutoffs[setting]) for side in (first, second))

@@ -7,18 +7,27 @@ import numpy as np
 
 from rocanalysis.stats.accuracy import Table, measures
 from rocanalysis.stats.compare.binary import MEASURES, Verdicts, unpaired_difference
-from rocanalysis.stats.compare.difference import Difference, Tested
+from rocanalysis.stats.compare.difference import Difference, Tested, Withheld
 from rocanalysis.stats.estimate import Estimates
 from rocanalysis.stats.spanned import widened
 
 _NOT_VALIDATED = "the cut-off was chosen on these data and could not be validated"
 
 
-def difference_at_chosen_cutoff(first: Verdicts, second: Verdicts) -> Difference:
-    """The choice flatters most the subgroup with most subjects near the cut-off, which tilts one-sided tests."""
-    found = unpaired_difference(first, second)
-    return (
-        replace(found, no_margins="a margin needs a cut-off fixed in advance") if isinstance(found, Tested) else found
+def difference_at_chosen_cutoff(first: Verdicts, second: Verdicts, optimism: tuple[float, float]) -> Difference:
+    """The choice flatters most the subgroup with most subjects near the cut-off, which tilts one-sided tests.
+
+    Which one that is is unknown, so the whole sample's `optimism` counts as a further error of the difference.
+    """
+    found, tilt = unpaired_difference(first, second), optimism[first.status]
+    if not isinstance(found, Tested):
+        return found
+    if math.isnan(tilt):
+        return Withheld.because(_NOT_VALIDATED, found.estimate)
+    return replace(
+        found,
+        variance=lambda null: found.variance(null) + tilt**2,
+        no_margins="a margin needs a cut-off fixed in advance",
     )
 
 
