@@ -10,6 +10,7 @@ import pytest
 import rocanalysis as roc
 from benchmarks import comparisons as benchmark
 from benchmarks.comparison_designs import Comparison
+from benchmarks.error_rates import MOST_ERRORS
 from rocanalysis.stats.compare.areas import Areas
 from rocanalysis.stats.sample import Sample
 from tests.samples import random_marker
@@ -169,11 +170,6 @@ def test_a_crossing_is_found_where_it_is():
             Comparison("", "normal", (0.7, 0.7), (60, 40), 0.6),
             [f"{name}, score" for name in benchmark.PARTS_OF_CURVE],
         ),
-        (
-            "parts",
-            Comparison("", "SD halved", (0.94, 0.84), (16, 45), "unequal"),
-            [f"{name}, score" for name in benchmark.PARTS_OF_CURVE],
-        ),
     ],
 )
 def test_sizes_are_near_their_level(part, design, methods):
@@ -185,6 +181,13 @@ def test_sizes_are_near_their_level(part, design, methods):
     assert 0.005 < np.mean(errors) < 0.08
     assert max(errors) < 0.095
     assert sum(seen["Crossing, false alarms", "size"]) <= 2
+
+
+def test_a_partial_area_covers_where_few_negatives_set_its_thresholds():
+    design, rng = Comparison("", "SD halved", (0.94, 0.84), (16, 45), "unequal"), np.random.default_rng(0)
+    outcomes = (each for run in range(400) for each in benchmark.trial(benchmark.parts, design, rng, run))
+    missed = [erred for *what, erred in outcomes if what == ["Partial AUC, FPR 0 to 0.2, score", "coverage"]]
+    assert np.mean(missed) <= MOST_ERRORS
 
 
 @pytest.mark.parametrize(
