@@ -64,6 +64,7 @@ def _add_terms(score: FittedScore, study: Study, findings: Findings) -> None:
         findings.add("coefficient", method, coefficient, term)
     for term, ratio in score.odds_ratios.items():
         findings.add("odds_ratio", method, ratio, term)
+    findings.add("formula_digits", method, Estimate(score.digits))
 
 
 def _caution_about(score: FittedScore, findings: Findings) -> None:

@@ -1,5 +1,7 @@
 """The sections appear just when they apply, and survive awkward studies."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -54,6 +56,19 @@ def test_sentences_follow_the_tests(cohort, analyze):
     assert "crp added information to age" in text
     assert "noise was not shown to add to age" in text
     assert "too extreme" in text
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_printed_formula_and_cutoff_give_the_reported_table(cohort, analyze, seed):
+    """Worked out from the report's text, as a reader would. A calendar year needs more digits than most terms."""
+    rng = np.random.default_rng(seed)
+    data = cohort.assign(year=2020 + (rng.normal(cohort.ill) / 5).round(3))
+    analysis = analyze(data, scores={"s": ["crp", "year"]})
+    text = prose(contribution(analysis)).replace("−", "-").replace("+ ", "+").replace("- ", "-")
+    intercept, crp, year = map(float, re.search(r"s = (\S+) (\S+) × crp (\S+) × year", text).groups())
+    called = intercept + crp * data.crp + year * data.year >= float(re.search(r"The cut-off ≥ (\S+)", text)[1])
+    table = analysis.estimates.query("marker == 's' and setting == 'youden'").set_index("quantity").estimate
+    assert (table.true_positives, table.false_positives) == ((called & data.ill).sum(), (called & ~data.ill).sum())
 
 
 def test_a_clustered_study_uses_no_method_for_independent_rows(cohort, analyze, tmp_path):

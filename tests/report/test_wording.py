@@ -55,7 +55,9 @@ def test_only_a_statistic_referred_to_chi_square_is_called_one(data):
     text = said("comparisons")
     ((statistic, df, p),) = re.findall(r"χ² = ([\d.]+) on (\d) df, p = ([\d.]+\d)", text)
     assert stats.chi2.sf(float(statistic), int(df)) == pytest.approx(float(p), abs=0.006)
-    assert re.search(r"score T² = [\d.]+ for 2 contrasts, p = [\d.]+ \(p from Hotelling's", text)
+    found = re.search(r"score T² = ([\d.]+) for 2 contrasts, p = ([\d.]+) \(p from Hotelling's \D+([\d.]+)", text)
+    statistic, p, df = map(float, found.groups())
+    assert stats.f.sf(statistic * (df - 1) / (2 * df), 2, df - 1) == pytest.approx(p, abs=0.006)
     assert "Binormal T²" in text
     assert "Binormal χ²" not in text
     assert said("methods").count("referred to Hotelling's T² distribution") == 2

@@ -164,5 +164,5 @@ def chi_square(gaps: Floats, covariance: Floats, scale: float, df: float = math.
         return Estimate.undefined("there are too few subjects for this many comparisons")
     p_value = special.fdtrc(rank, df - rank + 1, statistic * (df - rank + 1) / (df * rank))
     return Estimate(statistic, statistic=statistic, df=rank, p_value=float(p_value)).noting(
-        "p from Hotelling's distribution, which allows for the sample's size"
+        f"p from Hotelling's distribution with {df:.1f} degrees of freedom"
     )

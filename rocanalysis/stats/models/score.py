@@ -22,6 +22,7 @@ from rocanalysis.stats.models.cross_validation import (
 from rocanalysis.stats.models.inference import added_value, coefficient_estimates, variance_inflation
 from rocanalysis.stats.models.logistic import LogisticFit, fit_logistic, one_thread
 from rocanalysis.stats.models.predictors import Formula, Predictor, in_order, row_worth, taken
+from rocanalysis.stats.models.printing import fit_to_print
 from rocanalysis.stats.optimism import validated_measures
 from rocanalysis.stats.rules import YOUDEN
 from rocanalysis.stats.sample import Sample
@@ -47,6 +48,8 @@ class Recipe:
 @dataclass(frozen=True)
 class FittedScore:
     formula: Formula
+    digits: int
+    """The significant digits to which its weights may be rounded."""
     coefficients: Estimates
     """By term: `age`, `ln(ndka)`, `sex=M`. The first category is the reference."""
     odds_ratios: Estimates
@@ -152,8 +155,12 @@ def fit_score(
     formula = _formula(terms, coefficients, recipe.log)
     scored = replace(sample, score=formula.apply(predictors))
     cutoff, at_cutoff = _youden_cutoff(scored, judged, confidence)
+    formula, digits = fit_to_print(replace(formula, cutoff=cutoff), predictors, scored.score)
+    if formula.cutoff is not None:
+        at_cutoff["cutoff"] = Estimate(formula.cutoff)
     return FittedScore(
-        formula=replace(formula, cutoff=cutoff),
+        formula=formula,
+        digits=digits,
         coefficients=coefficients,
         odds_ratios=odds_ratios,
         penalized=fit.penalized,

@@ -35,8 +35,8 @@ def contribute(view: StudyView) -> Contribution:
     covariates = listing(map(view.label, dict.fromkeys(view.study.covariates)))
     adjusted = [marker for marker in markers if has_estimate(marker.row("adjusted_auc", METHOD))]
     opening = (
-        f"The adjusted curve compares each positive only with negatives of the same {covariates}. "
-        "It shows what a marker achieves when its cut-off is set for each such group, at one common specificity."
+        f"The adjusted curve compares each positive with the results to be expected of negatives of like {covariates}. "
+        "It shows what a marker achieves when its cut-off varies accordingly, at one common specificity."
     )
     blocks: list[Block] = [Paragraph(opening), Paragraph(joined(map(_finding, markers)))]
     summary: list[Text] = []

@@ -16,6 +16,7 @@ from rocanalysis.report.numbers import (
     class_sizes,
     count,
     estimate_cell,
+    given,
     has_estimate,
     has_interval,
     p_cell,
@@ -39,7 +40,6 @@ _TESTS = {
     "penalized_likelihood_ratio": "penalised likelihood-ratio test",
     "cluster_robust_wald": "cluster-robust Wald test",
 }
-_WEIGHT = Style(5, significant=True)
 
 
 def fitted_scores(view: StudyView) -> list[Subject]:
@@ -62,7 +62,7 @@ def contribute(view: StudyView) -> Contribution:
     return Contribution([section], [joined(summary)] if summary else [])
 
 
-def formula(score: Subject, terms: Iterable[tuple[str, float]], style: Callable[[float], str] = _WEIGHT) -> Text:
+def formula(score: Subject, terms: Iterable[tuple[str, float]], style: Callable[[float], str]) -> Text:
     """`terms` starts with the intercept. A category counts 1 where it applies, and else 0."""
     (_, intercept), *others = terms
     parts = [style(intercept)]
@@ -171,7 +171,7 @@ def _cutoff(score: Subject) -> Text:
     apparent = [score.phrase(name, "logistic", "youden", PERCENT) for name in ("sensitivity", "specificity")]
     return [
         "The cut-off ",
-        Strong(f"≥\u00a0{MEASURE(cutoff.estimate)}"),
+        Strong(f"≥\u00a0{given(cutoff.estimate)}"),
         f" (highest Youden index) gave sensitivity {apparent[0]} and specificity {apparent[1]}. "
         f"On new subjects, cross-validation suggests {sensitivity} and {specificity}.",
     ]
@@ -256,4 +256,5 @@ def _formula(score: Subject) -> list[Block]:
         Code("scores"),
     ]
     exact = [Paragraph([how, ":"]), *(Paragraph(Code(line)) for line in (frozen.labels if frozen else ()))]
-    return [Paragraph(formula(score, terms)), Paragraph(meaning, "note"), Details("The exact formula", exact)]
+    rounded = formula(score, terms, Style(int(score.rows("formula_digits")[0].estimate), significant=True))
+    return [Paragraph(rounded), Paragraph(meaning, "note"), Details("The exact formula", exact)]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from rocanalysis.report.document import Block, Columns, Details, Figure, Paragraph, Section, Stack, Subhead, Table
-from rocanalysis.report.numbers import MEASURE, PERCENT, RATIO, class_sizes, count, given, has_estimate, level
+from rocanalysis.report.marker_view import MarkerView
+from rocanalysis.report.numbers import PERCENT, RATIO, class_sizes, count, given, has_estimate, level
 from rocanalysis.report.plots import Mark, Points, roc_panel
 from rocanalysis.report.sections.curves import roc_line
 from rocanalysis.report.sections.models import probabilities
@@ -74,12 +75,12 @@ def _rules(subject: Subject) -> list[_Judged]:
     if keys := view.study.scores.get(subject.name):
         if not (cutoff := subject.find("cutoff", _EMPIRICAL, "fixed")):
             return []
-        origin, style = ("fixed in advance", given) if keys.coefficients else ("highest Youden index", MEASURE)
-        return [_Judged(subject, "fixed", f"≥\u00a0{style(cutoff.estimate)}", origin)]
-    rules = [rule for rule in view.results.rules if rule.marker == subject.name and rule.positive_when]
+        origin = "fixed in advance" if keys.coefficients else "highest Youden index"
+        return [_Judged(subject, "fixed", f"≥\u00a0{given(cutoff.estimate)}", origin)]
+    marker = MarkerView(view, subject.name)
     by_text: dict[str, _Judged] = {}
-    for rule in sorted(rules, key=lambda rule: (not rule.prespecified, rule.kind != "two_sided")):
-        when = view.with_unit(subject.name, rule.positive_when)
+    for rule in sorted(marker.usable_rules, key=lambda rule: (not rule.prespecified, rule.kind != "two_sided")):
+        when = marker.when(rule)
         if when in by_text:
             by_text[when] = replace(by_text[when], origin=f"{by_text[when].origin}; {rule.description}")
         elif any(subject.find(name, _EMPIRICAL, rule.setting) for name in ("cutoff", "cutoff_low")):
