@@ -15,9 +15,7 @@ from rocanalysis.stats.resampling import Resamples
 from rocanalysis.stats.rules import Rule, optima
 from rocanalysis.stats.sample import Sample
 
-_WEIGHT_ERROR = 2 / 3
-"""How much of the variance of estimated weights counts. It partly cancels that of the rates; set by simulation."""
-_RISKS = (1.25, 0.7)
+_RISKS = (1.25, 0.8)
 """The one-sided tests' sizes, over alpha; set by simulation. The second is for giving everyone the same result,
 which is harder to rule out because a cut-off is reported only if it beat that."""
 _NO_BETTER = "in this sample it does no better than chance"
@@ -114,7 +112,7 @@ def _margins(rule: Rule, errors: Floats, at_best: Floats, sizes: Floats, z: Floa
     # Each class's share between the two cut-offs, if these are equally good.
     unit = np.minimum((sizes * apart).sum(axis=0) / (sizes * weights[::-1]).sum(axis=0), 1 / weights.max(axis=0))
     between = unit * weights[::-1]
-    of_weights = _WEIGHT_ERROR * (square * apart) ** 2 * sums * (2 - sums)
+    of_weights = (square * apart) ** 2 * sums * (2 - sums)
     variance = ((weights**2 * between * np.abs(1 - between) + of_weights) / sizes).sum(axis=0)
     skew = np.maximum(z * z - 1, 0) / 6 * np.ptp(weights / sizes, axis=0)
     return np.asarray(z * np.sqrt(variance) + skew)
