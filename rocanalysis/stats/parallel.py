@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread
 from typing import Any, Generic, TypeVar, cast
 
 Piece = TypeVar("Piece")
@@ -28,8 +29,9 @@ def side_by_side(work: Callable[[Piece], Answer], pieces: Sequence[Piece], *, ro
     """`work` on each piece, in as many threads as OMP_NUM_THREADS allows. Snakemake sets it for each job."""
     allowed = os.environ.get("OMP_NUM_THREADS", "")
     threads = min(int(allowed) if allowed.isdigit() else os.cpu_count() or 1, len(pieces))
-    if threads < 2 or rows < _WORTH_A_THREAD:
+    already_shared = current_thread().name.startswith(__name__)
+    if threads < 2 or rows < _WORTH_A_THREAD or already_shared:
         return [work(piece) for piece in pieces]
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads, thread_name_prefix=__name__) as pool:
         shares = list(pool.map(lambda first: [work(piece) for piece in pieces[first::threads]], range(threads)))
     return [shares[index % threads][index // threads] for index in range(len(pieces))]

@@ -6,10 +6,13 @@ import numpy as np
 
 from rocanalysis.stats.arrays import Bools, Floats, Ints
 from rocanalysis.stats.compiled import compiled
-from rocanalysis.stats.parallel import Cached
+from rocanalysis.stats.parallel import Cached, side_by_side
+from rocanalysis.stats.sorting import rough_order, sorted_values
 
 _FEW_VALUES = 2048
 """So few stay in the fastest cache, where looking each row up beats sorting the rows."""
+_CHEAPER_THAN_MOST = 10
+"""Sorting needs this many times more rows than other work before a thread pays."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +73,11 @@ class Sample:
 
     @Cached
     def _unweighted(self) -> Tally:
-        negatives, positives = (_sorted(self.score.compress(rows)) for rows in (~self.is_positive, self.is_positive))
+        negatives, positives = side_by_side(
+            lambda rows: sorted_values(self.score.compress(rows)),
+            [~self.is_positive, self.is_positive],
+            rows=len(self.score) / _CHEAPER_THAN_MOST,
+        )
         total = len(negatives) + len(positives)
         return Tally(*_merge(negatives, positives, np.empty(total), np.empty(2 * total)))
 
@@ -79,12 +86,7 @@ class Sample:
         """Each row's index into the tally; -1 for a row left out."""
         if len(self._unweighted.values) <= _FEW_VALUES:
             return _search(self._unweighted.values, self.score, np.zeros(len(self.score), np.int64))
-        # Sorting integers that carry the row in their last bits is several times faster than an argsort.
-        last_bits = (1 << len(self.score).bit_length()) - 1
-        order = _sort_keys(self.score, last_bits, np.empty(len(self.score), np.int64))
-        order.sort()
-        order &= last_bits
-        # Scores that differ only in those bits may be out of place, which a merge sort mends in one pass.
+        order = rough_order(self.score)
         nearly_sorted = self.score.take(order)
         return _dense_ranks(nearly_sorted, order, nearly_sorted.argsort(kind="stable"), np.empty_like(order))
 
@@ -131,11 +133,6 @@ def kish_size(cluster_sizes: Floats) -> float:
     return float(cluster_sizes.sum() ** 2 / max(np.square(cluster_sizes).sum(), 1))
 
 
-def _sorted(scores: Floats) -> Floats:
-    scores.sort()
-    return scores[: np.searchsorted(scores, np.nan)]
-
-
 @compiled
 def _merge(negatives: Floats, positives: Floats, values: Floats, counts: Floats) -> tuple[Floats, Floats]:
     total = len(values)
@@ -173,14 +170,6 @@ def _search(values: Floats, scores: Floats, places: Ints) -> Ints:
         for row in range(len(block)):
             found[row] -= np.isnan(block[row])
     return places
-
-
-@compiled
-def _sort_keys(scores: Floats, last_bits: int, keys: Ints) -> Ints:
-    for row, bits in enumerate(scores.view(np.int64)):
-        rising = -(bits & 0x7FFFFFFFFFFFFFFF) if bits < 0 else bits
-        keys[row] = (rising & ~last_bits) | row
-    return keys
 
 
 @compiled
