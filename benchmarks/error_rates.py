@@ -1,13 +1,12 @@
 """Counting how often intervals cover and tests reject, and holding that against the targets."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.intervals.cells import FLOOR
+from benchmarks.intervals.cells import FLOOR, falls_short
 
 Outcomes = Iterator[tuple[str, str, bool]]
 """The method, what is counted, and whether it erred: an interval missed, or a test rejected a true hypothesis."""
@@ -37,7 +36,7 @@ class Cell:
 
     @property
     def errs_too_often(self) -> bool:
-        return self.rate > MOST_ERRORS + 2 * math.sqrt(MOST_ERRORS * FLOOR / self.runs)
+        return falls_short(1 - self.rate, self.runs)
 
     def __str__(self) -> str:
         return f"{self.method}, {self.kind}: errs in {self.rate:.1%} of {self.runs} ({self.design})"
